@@ -1,0 +1,39 @@
+"""Points and boxes, in the screenshot's own pixels with the origin at the top left."""
+
+from typing import NamedTuple, Self
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Box(NamedTuple):
+    """A rectangle. The right and bottom edges are exclusive."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, left: float, top: float, right: float, bottom: float) -> Self:
+        """The nearest box of whole pixels that is at least one pixel each way."""
+        x, y = round(left), round(top)
+        return cls(x, y, max(round(right), x + 1), max(round(bottom), y + 1))
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def center(self) -> Point:
+        return Point((self.left + self.right - 1) // 2, (self.top + self.bottom - 1) // 2)
+
+    def contains(self, point: tuple[float, float]) -> bool:
+        x, y = point
+        return self.left <= x < self.right and self.top <= y < self.bottom

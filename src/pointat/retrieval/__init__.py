@@ -1,0 +1,1 @@
+"""Grounding by ranking the elements of a scene against a query."""

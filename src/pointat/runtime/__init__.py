@@ -1,0 +1,1 @@
+"""Finding the weights and running them."""

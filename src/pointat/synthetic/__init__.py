@@ -1,0 +1,1 @@
+"""Generated screens with known answers, rendered by Chromium."""
