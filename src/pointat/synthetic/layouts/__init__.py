@@ -1,0 +1,32 @@
+"""The kinds of screen, each a function from a page to its markup."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pointat.synthetic.layouts import desktop, phone, web
+from pointat.synthetic.page import Page
+from pointat.synthetic.theme import Platform
+
+
+class Layout(NamedTuple):
+    name: str
+    platform: Platform
+    weight: int
+    compose: Callable[[Page], str]
+
+
+LAYOUTS = (
+    Layout("window", "desktop", 20, desktop.window),
+    Layout("menu", "desktop", 10, desktop.window_with_menu),
+    Layout("dialog", "desktop", 15, desktop.window_with_dialog),
+    Layout("desktop", "desktop", 4, desktop.workspace),
+    Layout("calculator", "desktop", 2, desktop.calculator),
+    Layout("dashboard", "web", 11, web.dashboard),
+    Layout("table", "web", 8, web.records),
+    Layout("form", "web", 9, web.forms),
+    Layout("shop", "web", 3, web.shop),
+    Layout("mail", "web", 3, web.mail),
+    Layout("site", "web", 6, web.site),
+    Layout("phone", "mobile", 8, phone.app),
+    Layout("launcher", "mobile", 1, phone.launcher),
+)

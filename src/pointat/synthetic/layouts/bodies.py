@@ -1,0 +1,200 @@
+"""What applications work on: documents, code, sheets, tables, trees and grids."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+from string import ascii_uppercase
+
+from pointat.synthetic import content, fields, pictures, staples, widgets
+from pointat.synthetic.lexicon import Control
+from pointat.synthetic.page import SPACER, Page, div, named
+from pointat.synthetic.theme import colour
+
+_FOLDER = Control("command", ("Folder",), ("folder", "open"), ())
+_FILE = Control("command", ("File",), ("text x generic", "file", "document", "description"), ())
+
+
+def echo(page: Page) -> str:
+    """The label of a control on the page, to be repeated where it is no control."""
+    labels = [target.label for target in page.targets if target.label and not target.scope.records]
+    return page.rng.choice(labels) if labels else content.title(page.rng)
+
+
+def paragraph(page: Page, sentences: int, *, linked: float = 0) -> str:
+    def run(count: int) -> str:
+        said = (content.sentence(page.rng, echo(page) if page.chance(0.15) else None) for _ in range(count))
+        return page.text(" ".join(said), "prose")
+
+    if page.chance(linked):
+        anchor = widgets.link(page, named(content.title(page.rng).lower()), "link")
+        return div("prose", run(1), " ", f'<span style="white-space:nowrap">{anchor}</span>', " ", run(sentences))
+    return div("prose", run(sentences), style="font-style:italic" * page.chance(0.07))
+
+
+def article(page: Page, sections: int, *, linked: float = 0) -> list[str]:
+    blocks = []
+    for _ in range(sections):
+        title = echo(page) if page.chance(0.3) else content.title(page.rng)
+        blocks += [widgets.heading(page, title, page.rng.uniform(1.1, 2.2))]
+        blocks += [paragraph(page, page.rng.randint(1, 4), linked=linked) for _ in range(page.rng.randint(1, 2))]
+        blocks += [pictures.photo(page, 110, 220)] if page.chance(0.15) else []
+    return blocks
+
+
+def document(page: Page) -> str:
+    page.use_font("display", page.rng.choice(("serif", "serif", "sans")))
+    ruler = div("row spread ruler", (page.text(str(n)) for n in range(1, 15))) if page.chance(0.6) else ""
+    style = (
+        f"font:{page.rng.randint(11, 17)}px var(--display);margin:12px 7% 0;padding:30px 7%;box-shadow:0 0 3px #0008"
+    )
+    return div(
+        "col tight grow clip", ruler, div("col paper grow", article(page, 4), style=style), style="background:#8884"
+    )
+
+
+def code(page: Page) -> str:
+    page.use_font("mono", "mono")
+    rng, first = page.rng, page.rng.choice((1, 1, 1, 85, 240))
+    inks = ["inherit"] * 2 + [colour(rng.uniform(0, 360), 0.6, 0.7 if page.theme.dark else 0.36) for _ in range(4)]
+
+    def line(number: int) -> str:
+        tokens = filter(None, re.split(r"(\w{2,})", content.code_line(rng)))
+        spans = "".join(f'<span style="color:{inks[len(token) % 6]}">{escape(token)}</span>' for token in tokens)
+        gutter = div("muted", page.text(str(number)), style="width:3em;text-align:right")
+        words = f'<x-t data-role="prose" style="margin-left:{1 + 4 * rng.randrange(3)}ch">{spans}</x-t>'
+        return div("row", gutter, words * page.chance(0.85))
+
+    return div("col tight grow clip paper mono", map(line, range(first, first + rng.randint(12, 36))))
+
+
+def _table(classes: str, rows: Iterable[Iterable[str]], head: str = "") -> str:
+    lines = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
+    body = "".join(f'<tr class="{head * (index == 0)}">{line}</tr>' for index, line in enumerate(lines))
+    return f'<table class="{classes}">{body}</table>'
+
+
+def sheet(page: Page) -> str:
+    rng = page.rng
+    records, columns, filled = rng.choice(content.TABLES), rng.randint(8, 12), rng.randint(6, 26)
+    makers = [records.name, *records.columns.values(), content.number]
+
+    def row(number: int) -> list[str]:
+        values = ["Name", *records.columns] if number == 1 else [make(rng) for make in makers] * (number < filled)
+        cells = [div("clip", page.text(value, "label", "bold" * (number == 1))) for value in values]
+        return [div("chrome centre", page.text(str(number))), *cells, *[""] * (columns - len(cells))]
+
+    letters = ["", *(div("centre", page.text(letter)) for letter in ascii_uppercase[:columns])]
+    reference = fields.frame(page, "dropdown", f"{rng.choice('ABCD')}{rng.randint(1, 20)}", width=100)
+    formula = fields.frame(page, "input", rng.choice(("", "=SUM(B2:B9)", content.number(rng))), look="grow")
+    grid = _table("sheet gridded", [letters, *map(row, range(1, 40))], "chrome")
+    return div(
+        "col tight grow",
+        div("row bar", reference, widgets.tools(page, 3, 16), formula),
+        div("grow clip paper", grid),
+        widgets.document_tabs(page, content.SHEETS, closable=False),
+    )
+
+
+def table(page: Page, count: int, *, narrow: bool = False) -> str:
+    """Records, a row each, often with the same actions in every row."""
+    rng, web = page.rng, page.platform == "web"
+    records = rng.choice(content.TABLES) if web or page.chance(0.4) else content.FILES
+    columns = rng.sample(list(records.columns), 1 if narrow else rng.randint(2, len(records.columns)))
+    actions = [*rng.sample(staples.ROW_ACTIONS, rng.randint(0, 1 if narrow else 2)), staples.EDIT, staples.DELETE]
+    actions = actions if page.chance(0.85 if web else 0.15) else []
+    style = rng.choice(("", "", "", "button", "button solid", "words", "link"))
+    ticks, status = page.chance(0.5 if web else 0.15), web and not narrow and page.chance(0.6)
+    series, linked = page.series("row"), web and page.chance(0.4)
+
+    def action(control: Control) -> str:
+        if style == "link":
+            return widgets.link(page, control, label=control.labels[0])
+        if style == "words":
+            return widgets.button(page, control, "outline small", label=control.labels[0], pictured=0)
+        return widgets.tool(page, control, 16, style)
+
+    def row(name: str) -> list[str]:
+        with page.within(records=records, series=series):
+            mark = page.target("item", named(name), name)
+        picture = pictures.avatar(page, 26) if records is content.PEOPLE else ""
+        picture = page.icon(page.icon_for(_FILE, 16), 16) if records is content.FILES else picture
+        words = page.text(name, "link", "link") if linked else page.text(name)
+        with page.within(records=records, owner=name):
+            box = [fields.tick(page, "checkbox", page.target("checkbox", named("checkbox"), None))] if ticks else []
+            tools = [div("row", map(action, actions), style="gap:5px")] if actions else []
+        state = [div("row", widgets.badge(page, rng.choice(content.STATUSES)))] if status else []
+        values = [page.text(records.columns[column](rng)) for column in columns]
+        return [*box, div("row", picture, words, attributes=mark), *values, *state, *tools]
+
+    def header(title: str) -> str:
+        mark = page.target("column", named(title), title)
+        return div("row", page.text(title), page.glyph("down") * page.chance(0.2), attributes=mark)
+
+    titles = [rng.choice(("Name", records.noun.title())), *columns, *["Status"] * status, *["Actions"] * bool(actions)]
+    head = [*[fields.tick(page, "checkbox", checked=False)] * ticks, *map(header, titles)]
+    look = rng.choice(("", "striped", "gridded", "unruled", "unruled striped"))
+    return _table(look, [head, *map(row, content.names(rng, records, count))], "bold" if web else "chrome")
+
+
+def tree(page: Page, count: int) -> list[str]:
+    rng, depth, rows = page.rng, 0, []
+    for name in content.names(rng, content.FOLDERS, count):
+        folder = page.chance(0.6)
+        records, name = (content.FOLDERS, name) if folder else (content.FILES, content.file_name(rng))
+        opened = folder and depth < 2 and page.chance(0.5)
+        arrow = page.glyph("down" if opened else "right") if folder else div("", style="width:1.1em")
+        before = div("", style=f"width:{depth * 14}px") + arrow
+        before += page.icon(page.icon_for(_FOLDER if folder else _FILE, 16), 16)
+        with page.within(records=records):
+            rows.append(widgets.item(page, named(name), before=before, look="on" * page.chance(0.06)))
+        depth = depth + 1 if opened else rng.randint(0, depth)
+    return rows
+
+
+def captioned_icons(page: Page, count: int, size: int, width: int) -> list[str]:
+    """Files, folders or applications, each a large icon over its name."""
+    entries: list[tuple[Control, Control, content.Records | None]] = []
+    if page.platform == "desktop" and page.chance(0.6):
+        for records, picture in ((content.FOLDERS, _FOLDER), (content.FILES, _FILE)):
+            entries += [(named(name), picture, records) for name in content.names(page.rng, records, count // 2)]
+    else:
+        for _ in range(count // 5):
+            entries += [(control, control, None) for control in page.pick("command link", 6, pictured=True)[1]]
+    cells = []
+    for control, picture, kind in entries:
+        label, icon = control.labels[0], page.icon_for(picture, size)
+        with page.within(records=kind):
+            mark = page.target("item", control, label, icon.names if icon and not kind else ())
+        caption = div("prose", page.text(label), style=f"max-width:{width}px;overflow-wrap:anywhere")
+        cells.append(
+            div("tool stacked centre", page.icon(icon, size), caption, style=f"width:{width}px", attributes=mark)
+        )
+    return cells
+
+
+def keypad(page: Page) -> str:
+    pads = ("7 8 9 ÷ 4 5 6 × 1 2 3 − 0 . = +", "C ( ) % 7 8 9 / 4 5 6 * 1 2 3 - 0 , = +", "1 2 3 4 5 6 7 8 9 * 0 #")
+    keys = page.rng.choice(pads).split()
+    look = "bare" if page.chance(0.25) else ""
+    style = f"grid-template-columns:repeat({3 if '#' in keys else 4},1fr);gap:{page.rng.randint(2, 8)}px"
+    sizing = f";--height:{page.rng.randint(34, 58)}px;--button-width:0;font-size:{page.rng.randint(13, 24)}px"
+    return div("grid", (widgets.button(page, named(key), look) for key in keys), style=style + sizing)
+
+
+def messages(page: Page, count: int, *, narrow: bool = False) -> list[str]:
+    rng, series, faces = page.rng, page.series("message"), narrow or page.chance(0.4)
+    actions = rng.sample((staples.FAVOURITE, staples.DELETE, staples.MORE), rng.randint(0, 1 if narrow else 2))
+
+    def row(name: str) -> str:
+        with page.within(records=content.MESSAGES, series=series):
+            mark = page.target("item", named(name), name)
+        with page.within(records=content.MESSAGES, owner=name):
+            box = "" if faces else fields.tick(page, "checkbox", page.target("checkbox", named("checkbox"), None))
+            tools = [widgets.tool(page, action, 18) for action in actions if page.has_icon(action)]
+        sender = div("", page.text(name, "label", "bold" * page.chance(0.5)), style="min-width:11em")
+        words = div("col tight" if faces else "row", sender, page.text(content.sentence(rng), "label", "muted"))
+        summary = div("grow clip", words, attributes=mark)
+        when = page.text(content.clock(rng), "label", "muted small")
+        return div("item ruled", box or pictures.avatar(page, 36), summary, when, tools, style="gap:10px")
+
+    return [*map(row, content.names(rng, content.MESSAGES, count)), SPACER]
