@@ -1,0 +1,1 @@
+"""Seeded recipes that rebuild the shipped models. README.md has the order."""

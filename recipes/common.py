@@ -1,0 +1,136 @@
+"""What the recipes share: folders, the training loop and the export."""
+
+import math
+import os
+import pickle
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+from pointat.runtime.models import SHIPPED
+
+WORK = Path(os.environ.get("POINTAT_WORK", "build/recipes"))
+"""Data and checkpoints. A recipe resumes from what it finds here, so empty it to start afresh."""
+WEIGHTS = SHIPPED
+T = TypeVar("T")
+
+
+def start(seed: int) -> None:
+    WORK.mkdir(parents=True, exist_ok=True)
+    torch.manual_seed(seed)
+    # One thread repeats exactly, and two recipes side by side use two cores better than one recipe does.
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+
+
+def kept(name: str, make: Callable[[], T]) -> T:
+    """The result of `make`, kept on disk between runs."""
+    path = WORK / f"{name}.pickle"
+    if not path.exists():
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(pickle.dumps(make()))
+        partial.replace(path)
+    return pickle.loads(path.read_bytes())
+
+
+def conv(inputs: int, outputs: int, kernel: int | tuple[int, int] = 3, **options: object) -> nn.Sequential:
+    options.setdefault("padding", 1 if kernel == 3 else 0)
+    layer = nn.Conv2d(inputs, outputs, kernel, bias=False, **options)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Sequential):
+    def forward(self, features: Tensor) -> Tensor:
+        return features + super().forward(features)
+
+
+def train(
+    name: str,
+    model: nn.Module,
+    losses: Callable[[np.random.Generator], dict[str, Tensor]],
+    *,
+    steps: int,
+    rate: float,
+    seed: int,
+    decay: float = 0.05,
+) -> None:
+    """AdamW with a warm-up and a cosine decay. Each step has its own seed, so a resumed run equals a whole one."""
+    trained = [weight for weight in model.parameters() if weight.requires_grad]
+    groups = [
+        {"params": [weight for weight in trained if weight.ndim > 1], "weight_decay": decay},
+        {"params": [weight for weight in trained if weight.ndim <= 1], "weight_decay": 0.0},
+    ]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    checkpoint, done = WORK / f"{name}.pt", 0
+    if checkpoint.exists():
+        state = torch.load(checkpoint)
+        model.load_state_dict(state["model"])
+        optimiser.load_state_dict(state["optimiser"])
+        done = state["step"]
+    model.train()
+    began, history = time.monotonic(), []
+    for step in range(done + 1, steps + 1):
+        for group in optimiser.param_groups:
+            group["lr"] = rate * min(step / (0.03 * steps), 1) * (0.505 + 0.495 * math.cos(math.pi * step / steps))
+        torch.manual_seed(seed * 1_000_003 + step)
+        parts = losses(np.random.default_rng([seed, step]))
+        optimiser.zero_grad()
+        sum(parts.values()).backward()
+        nn.utils.clip_grad_norm_(trained, 2.0)
+        optimiser.step()
+        history.append([part.item() for part in parts.values()])
+        if step % 200 == 0 or step in (20, steps):
+            means = " ".join(f"{key} {value:.3f}" for key, value in zip(parts, np.mean(history, axis=0), strict=True))
+            print(f"{name} {step}/{steps} {time.monotonic() - began:.0f}s {means}", flush=True)
+            history.clear()
+            partial = checkpoint.with_suffix(".partial")
+            torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, partial)
+            partial.replace(checkpoint)
+    model.eval()
+
+
+def fast_maths() -> torch.autocast:
+    return torch.autocast("cpu", dtype=torch.bfloat16)
+
+
+def to_onnx(
+    model: nn.Module, inputs: dict[str, Tensor], free_axes: dict[str, list[int]], outputs: list[str]
+) -> onnx.ModelProto:
+    path = WORK / f"export-{os.getpid()}.onnx"
+    axes = {name: {axis: f"{name}_{axis}" for axis in free} for name, free in free_axes.items()}
+    torch.onnx.export(
+        model.eval(),
+        tuple(inputs.values()),
+        path,
+        input_names=list(inputs),
+        output_names=outputs,
+        dynamic_axes=axes,
+        opset_version=20,
+        dynamo=False,
+    )
+    graph = onnx.load(path)
+    path.unlink()
+    return graph
+
+
+def ship(graph: onnx.ModelProto, name: str, **metadata: str) -> None:
+    """Write a network among the shipped weights, its large tensors as float16. It still computes in float32."""
+    for tensor in list(graph.graph.initializer):
+        values = numpy_helper.to_array(tensor)
+        if values.dtype == np.float32 and values.size > 4096:
+            graph.graph.node.insert(0, helper.make_node("Cast", [f"{tensor.name}.half"], [tensor.name], to=1))
+            tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{tensor.name}.half"))
+    helper.set_model_props(graph, metadata)
+    partial = WORK / f"{name}.partial"
+    onnx.save(graph, partial)
+    (WEIGHTS / name).write_bytes(partial.read_bytes())
+    print(f"wrote {name}, {(WEIGHTS / name).stat().st_size / 1e6:.1f} MB")

@@ -1,0 +1,21 @@
+"""The generated screens that recipes learn from."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pointat.core.arrays import Pixels
+from pointat.core.screenshot import load_screenshot
+from recipes.common import WORK
+
+TRAINING = WORK / "screens-training"
+CALIBRATION = WORK / "screens-calibration"
+CAPTURES = WORK / "captures"
+
+
+def labelled_screens(folder: Path) -> Iterator[tuple[Pixels, float, list[dict[str, Any]]]]:
+    """Each screen's pixels, display scale and parts."""
+    for line in (folder / "parts.jsonl").read_text(encoding="utf-8").splitlines():
+        screen = json.loads(line)
+        yield load_screenshot(folder / screen["image"]), screen["scale"], screen["parts"]

@@ -1,0 +1,110 @@
+"""Region proposals: a small network finds every line, icon, mark and frame, and says what sort each is.
+
+For each 4 x 4 cell the network says whether it lies in the core of a part, and how far the part's four edges are.
+Cores of neighbours never touch, so connected components are the parts and nothing needs suppressing.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pointat.core.arrays import Floats, Indices, Pixels
+from pointat.runtime.models import Network, model_file
+
+CELL = 4
+ATOMS = ("text", "icon", "checkbox", "radio", "switch")
+FRAMES = ("button", "input", "dropdown", "image")
+TEXT_ROLES = ("prose", "label", "heading", "button", "link", "tab", "menu_item", "value")
+STATES = ("checked", "disabled", "overlay")
+
+_CORE = 0.4
+_FAINT_CORE = 0.5
+_STRIDE = 32
+# Large screens go through in tiles, which bounds the memory. The margin gives each tile its context.
+_TILE_AREA, _TILE_SIDE, _TILE_MARGIN = 2_600_000, 1280, 128
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """One layer of proposals, a row for each."""
+
+    boxes: Floats
+    kinds: Floats
+    """Probabilities over `ATOMS` or `FRAMES`."""
+    roles: Floats
+    """Probabilities over `TEXT_ROLES`."""
+    states: Floats
+    """The probability of each of `STATES`."""
+
+
+class Detector:
+    def __init__(self, threads: int | None) -> None:
+        self._network = Network(model_file("detector.onnx"), threads)
+
+    def __call__(self, pixels: Pixels) -> tuple[Parts, Parts]:
+        """The atoms, and the frames that may hold them."""
+        fine, coarse = self._maps(pixels)
+        size = np.array(pixels.shape[1::-1] * 2, np.float32)
+        layers = []
+        for first in (0, 5):
+            boxes, rows, columns, owners, weights = _cores(fine[first : first + 5])
+            traits = _means(coarse[:, rows // 2, columns // 2], owners, weights)
+            kinds, roles, states = np.split(traits, np.cumsum([len(FRAMES), len(TEXT_ROLES)]), axis=1)
+            kinds = kinds if first else _means(fine[10:, rows, columns], owners, weights)
+            boxes = boxes.clip(0, size)
+            real = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= 1
+            layers.append(Parts(boxes[real], _softmax(kinds[real]), _softmax(roles[real]), _sigmoid(states[real])))
+        return layers[0], layers[1]
+
+    def _maps(self, pixels: Pixels) -> list[Floats]:
+        height, width = pixels.shape[:2]
+        padded = np.asarray(cv2.copyMakeBorder(pixels, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_REPLICATE))
+        if height * width <= _TILE_AREA:
+            return self._network(pixels=padded)
+        bands = [
+            [self._tile(padded, top, left) for left in range(0, width, _TILE_SIDE)] for top in range(0, height, _TILE_SIDE)
+        ]
+        return [np.block([[tile[level] for tile in band] for band in bands]) for level in (0, 1)]
+
+    def _tile(self, pixels: Pixels, top: int, left: int) -> list[Floats]:
+        y, x, reach = min(top, _TILE_MARGIN), min(left, _TILE_MARGIN), _TILE_SIDE + _TILE_MARGIN
+        maps = self._network(pixels=np.ascontiguousarray(pixels[top - y : top + reach, left - x : left + reach]))
+        return [
+            level[:, y // cell : (y + _TILE_SIDE) // cell, x // cell : (x + _TILE_SIDE) // cell]
+            for level, cell in zip(maps, (CELL, 2 * CELL), strict=True)
+        ]
+
+
+def _cores(maps: Floats) -> tuple[Floats, Indices, Indices, Indices, Floats]:
+    """The box of each core; then for each of their cells its row, column, core and weight."""
+    inside = (maps[0] > np.log(_CORE / (1 - _CORE))).astype(np.uint8)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(inside, connectivity=4)
+    rows, columns = np.nonzero(inside)
+    owners, weights = labels[rows, columns].astype(np.intp) - 1, _sigmoid(maps[0, rows, columns])
+    peaks = np.zeros(count - 1, np.float32)
+    np.maximum.at(peaks, owners, weights)
+    left, top, width, height = stats[1:, :4][owners].T
+    depths = np.stack([columns - left, rows - top, left + width - 1 - columns, top + height - 1 - rows])
+    centres = (np.stack([columns, rows, columns, rows]) + 0.5) * CELL
+    votes = centres + np.array([[-1], [-1], [1], [1]]) * maps[1:, rows, columns]
+    # Only the cells near an edge can see where it is.
+    edges = [_means(vote[None], owners, weights * (depth <= 1)) for vote, depth in zip(votes, depths, strict=True)]
+    boxes = np.hstack(edges)
+    boxes[peaks < _FAINT_CORE] = 0
+    return boxes, rows, columns, owners, weights
+
+
+def _means(values: Floats, owners: Indices, weights: Floats) -> Floats:
+    """(channels, cells) -> (cores, channels)."""
+    totals = np.array([np.bincount(owners, channel * weights) for channel in values])
+    return np.asarray((totals / np.bincount(owners, weights)).T, np.float32)
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
+
+
+def _softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)

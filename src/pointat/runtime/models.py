@@ -1,0 +1,54 @@
+"""Where the weights are, and ONNX sessions for them."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from pointat.core.errors import ModelError
+
+SHIPPED = Path(__file__).with_name("weights")
+FOLDER_VARIABLE = "POINTAT_MODELS"
+
+
+def model_file(name: str, folder: Path = SHIPPED) -> Path:
+    """The file in the user's own folder if it is there, else the one that was installed."""
+    own = os.environ.get(FOLDER_VARIABLE)
+    if own and not Path(own).is_dir():
+        raise ModelError(f"{FOLDER_VARIABLE} names {own}, which is not a folder")
+    for path in [Path(own) / name, folder / name] if own else [folder / name]:
+        if path.is_file():
+            return path
+    raise ModelError(
+        f"the model file {name} is not in {folder}: reinstall, or put it in a folder and set {FOLDER_VARIABLE} to it"
+    )
+
+
+class Network:
+    """An ONNX model on the CPU. Any number of threads may call it at once."""
+
+    def __init__(self, path: Path, threads: int | None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads or 0
+        options.log_severity_level = 4
+        # The networks take turns, and one that spins while idle takes a core from the next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Lets weights that are stored as int8 be expanded once, at load.
+        options.add_session_config_entry("session.disable_quant_qdq", "1")
+        # Every screen has other shapes, so a plan for one is wasted on the next.
+        options.enable_mem_pattern = False
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no base class.
+            raise ModelError(
+                f"the model file {path} is damaged: reinstall, or put a whole copy in a folder "
+                f"and set {FOLDER_VARIABLE} to it"
+            ) from error
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+
+    def __call__(self, **inputs: NDArray[np.generic]) -> list[NDArray[Any]]:
+        outputs: list[NDArray[Any]] = self._session.run(None, inputs)
+        return outputs
