@@ -1,0 +1,20 @@
+"""Scoring a finder on labelled samples."""
+
+from pointat.evaluation.predictions import Outcome, Prediction, SupportsFind, predict
+from pointat.evaluation.report import render_report
+from pointat.evaluation.statistics import Calibration, Latency, Rate
+from pointat.evaluation.summary import Scores, Summary, summarise
+
+__all__ = [
+    "Calibration",
+    "Latency",
+    "Outcome",
+    "Prediction",
+    "Rate",
+    "Scores",
+    "Summary",
+    "SupportsFind",
+    "predict",
+    "render_report",
+    "summarise",
+]

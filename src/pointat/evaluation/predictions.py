@@ -1,0 +1,91 @@
+"""Runs a finder over samples and records what it answered."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from pointat.core.errors import InputError
+from pointat.core.result import Result
+from pointat.core.scene import Scene
+from pointat.core.screenshot import ImageSource, load_screenshot
+from pointat.datasets import Sample
+
+Outcome = Literal["right", "rejected", "wrong_click", "false_hit", "misranked", "withheld"]
+
+
+class SupportsFind(Protocol):
+    """The part of `pointat.Finder` that an evaluation uses."""
+
+    def find(self, image: ImageSource, target: str, /, *, threshold: float | None = None) -> Result: ...
+
+    def parse(self, image: ImageSource, /) -> Scene: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    sample: Sample
+    result: Result
+    proposed: bool
+    """Whether the centre of any element of the scene lies in the target."""
+    seconds: float
+    first_on_screen: bool
+    """Whether `seconds` includes decoding and perceiving the screenshot."""
+
+    @property
+    def hit(self) -> bool:
+        """Whether the best candidate is right, whatever the status."""
+        return bool(self.result.candidates) and self.sample.is_hit_by(self.result.candidates[0].point)
+
+    @property
+    def found(self) -> bool:
+        return self.result.status == "found"
+
+    @property
+    def outcome(self) -> Outcome:
+        if not self.sample.present:
+            return "false_hit" if self.found else "rejected"
+        if self.hit:
+            return "right" if self.found else "withheld"
+        return "wrong_click" if self.found else "misranked"
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.sample.to_dict() | {
+            "outcome": self.outcome,
+            "hit": self.hit,
+            "proposed": self.proposed,
+            "seconds": self.seconds,
+            "first_on_screen": self.first_on_screen,
+            "result": self.result.to_dict(),
+        }
+
+
+def predict(finder: SupportsFind, samples: Iterable[Sample], *, threshold: float | None = None) -> Iterator[Prediction]:
+    """Yield a prediction for each sample, one screenshot after another, so that each is perceived once."""
+    by_image: defaultdict[Path, list[Sample]] = defaultdict(list)
+    for sample in samples:
+        by_image[sample.image].append(sample)
+    for image, group in by_image.items():
+        yield from _predict_on_screen(finder, image, group, threshold)
+
+
+def _predict_on_screen(
+    finder: SupportsFind, image: Path, samples: list[Sample], threshold: float | None
+) -> Iterator[Prediction]:
+    started = time.perf_counter()
+    pixels = load_screenshot(image)
+    scene = None
+    for sample in samples:
+        try:
+            result = finder.find(pixels, sample.instruction, threshold=threshold)
+        except InputError as error:
+            raise InputError(f"sample {sample.id!r}: {error}") from error
+        seconds = time.perf_counter() - started
+        first_on_screen = scene is None
+        # Only after the first find, which has to pay for perception as a user's would.
+        scene = scene or finder.parse(pixels)
+        proposed = any(sample.is_hit_by(element.box.center) for element in scene.elements)
+        yield Prediction(sample, result, proposed, seconds, first_on_screen)
+        started = time.perf_counter()

@@ -1,0 +1,107 @@
+"""Turns predictions into scores. Nothing here runs a model or opens a file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pointat.datasets import LABELS
+from pointat.evaluation.predictions import Prediction
+from pointat.evaluation.statistics import Calibration, Latency, Rate
+
+UNLABELLED = "(none)"
+
+MEASURES = {
+    "accuracy": "Best candidate right",
+    "found_and_right": "Present targets found and right",
+    "precision": "“Found” answers that are right",
+    "false_hits": "Absent targets reported as found",
+    "ambiguous": "Answered “ambiguous”",
+    "proposal_recall": "Proposal recall",
+}
+"""The fields of `Scores`, and what to call them in front of a reader."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    accuracy: Rate
+    """Of present targets, those whose best candidate is right, whatever the status."""
+    found_and_right: Rate
+    """Of present targets, those answered "found" at a right point."""
+    precision: Rate
+    """Of all "found" answers, those that are right. Finding an absent target is wrong."""
+    false_hits: Rate
+    """Of absent targets, those answered "found"."""
+    ambiguous: Rate
+    """Of all samples, those answered "ambiguous"."""
+    proposal_recall: Rate
+    """Of present targets, those that hold the centre of some element: the ceiling on `accuracy`."""
+
+    @classmethod
+    def of(cls, predictions: Sequence[Prediction]) -> Self:
+        present = [each for each in predictions if each.sample.present]
+        return cls(
+            accuracy=Rate.of(each.hit for each in present),
+            found_and_right=Rate.of(each.found and each.hit for each in present),
+            precision=Rate.of(each.hit for each in predictions if each.found),
+            false_hits=Rate.of(each.found for each in predictions if not each.sample.present),
+            ambiguous=Rate.of(each.result.status == "ambiguous" for each in predictions),
+            proposal_recall=Rate.of(each.proposed for each in present),
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name).to_dict() for name in MEASURES}
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    samples: int
+    screens: int
+    overall: Scores
+    by: Mapping[str, Mapping[str, Scores]]
+    """Such as `by["kind"]["icon"]`. A label that no sample has is left out."""
+    calibration: Calibration
+    first_latency: Latency | None
+    """The first instruction on a screen: decoding, perceiving and ranking."""
+    later_latency: Latency | None
+    """Further instructions on the same screen."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "samples": self.samples,
+            "screens": self.screens,
+            "overall": self.overall.to_dict(),
+            "by": {
+                label: {name: scores.to_dict() for name, scores in groups.items()} for label, groups in self.by.items()
+            },
+            "calibration": self.calibration.to_dict(),
+            "latency": {
+                "first": self.first_latency.to_dict() if self.first_latency else None,
+                "later": self.later_latency.to_dict() if self.later_latency else None,
+            },
+        }
+
+
+def summarise(predictions: Iterable[Prediction]) -> Summary:
+    """Score any set of predictions, such as a filtered part of one run."""
+    predictions = list(predictions)
+    breakdowns = {label: _scores_by(label, predictions) for label in LABELS}
+    return Summary(
+        samples=len(predictions),
+        screens=len({each.sample.image for each in predictions}),
+        overall=Scores.of(predictions),
+        by={label: groups for label, groups in breakdowns.items() if groups.keys() - {UNLABELLED}},
+        # An answer with no candidate claims nothing, and counting it would flatter the error.
+        calibration=Calibration.of(
+            (each.result.confidence, each.hit) for each in predictions if each.result.candidates
+        ),
+        first_latency=Latency.of([each.seconds for each in predictions if each.first_on_screen]),
+        later_latency=Latency.of([each.seconds for each in predictions if not each.first_on_screen]),
+    )
+
+
+def _scores_by(label: str, predictions: Sequence[Prediction]) -> dict[str, Scores]:
+    groups: defaultdict[str, list[Prediction]] = defaultdict(list)
+    for prediction in predictions:
+        groups[getattr(prediction.sample, label) or UNLABELLED].append(prediction)
+    return {name: Scores.of(groups[name]) for name in sorted(groups)}
