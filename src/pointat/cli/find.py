@@ -1,0 +1,131 @@
+"""`pointat find`: where one instruction points."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.table import Table
+from rich.text import Text
+
+from pointat.cli.options import AsJson, Profile, Threshold
+from pointat.cli.outputs import PICTURE_SUFFIXES, check_outputs, save_picture
+from pointat.cli.terminal import EXIT_NOT_FOUND, console, coordinates, counted, print_json, printable, table
+from pointat.core.errors import InputError
+from pointat.core.geometry import Box
+from pointat.core.result import Candidate, Result, Status
+
+_SHOWN_CANDIDATES = 5
+_STATUS_LABELS: dict[Status, tuple[str, str]] = {
+    "found": ("found", "bold green"),
+    "ambiguous": ("ambiguous", "bold yellow"),
+    "not_found": ("not found", "bold red"),
+}
+
+
+def find(
+    image: Annotated[str, typer.Argument(metavar="IMAGE", help="A screenshot: PNG, JPEG, WebP or BMP.")],
+    words: Annotated[str, typer.Argument(metavar="WORDS", help='What to find, such as "the save button".')],
+    as_json: AsJson = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="MARKED.png", help="Write the screenshot with the answer marked.")
+    ] = None,
+    profile: Profile = "fast",
+    threshold: Threshold = None,
+    region: Annotated[str | None, typer.Option(metavar="L,T,R,B", help="Search only this box, in pixels.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="List every match, in reading order.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the evidence for each candidate.")] = False,
+) -> None:
+    """Find one element. Exits 0 if it is found, 1 if it is not found or ambiguous, and 2 on an error."""
+    if not words.strip():
+        raise InputError('the words are empty; say what to find, such as "the save button"')
+    within = None if region is None else _parse_region(region)
+    if out is not None:
+        check_outputs([out], PICTURE_SUFFIXES, inputs=[Path(image)])
+
+    from pointat.core.screenshot import load_screenshot
+
+    pixels = load_screenshot(image)  # A bad file is reported before the models are imported.
+
+    from pointat.cli.marks import mark_matches, mark_result
+    from pointat.finder import Finder
+
+    finder = Finder(profile=profile)
+    if every:
+        matches = finder.find_all(pixels, words, region=within, threshold=threshold)
+        if out is not None:
+            save_picture(mark_matches(pixels, matches, words, scale=finder.parse(pixels).scale, region=within), out)
+        _print_matches(matches, as_json=as_json, explain=explain)
+        raise typer.Exit(0 if matches else EXIT_NOT_FOUND)
+
+    result = finder.find(pixels, words, region=within, threshold=threshold)
+    if out is not None:
+        save_picture(mark_result(pixels, result, words, scale=finder.parse(pixels).scale, region=within), out)
+    _print_result(result, as_json=as_json, explain=explain)
+    raise typer.Exit(0 if result else EXIT_NOT_FOUND)
+
+
+def _parse_region(text: str) -> Box:
+    try:
+        left, top, right, bottom = map(int, text.split(","))
+    except ValueError:
+        raise InputError(f"--region must be four whole numbers, LEFT,TOP,RIGHT,BOTTOM, not {text!r}") from None
+    if right <= left or bottom <= top:
+        raise InputError(f"--region {text} is empty: it is LEFT,TOP,RIGHT,BOTTOM, not a width and a height")
+    return Box(left, top, right, bottom)
+
+
+def _print_result(result: Result, *, as_json: bool, explain: bool) -> None:
+    if as_json:
+        print_json(result.to_dict() | {"candidates": _candidate_dicts(result.candidates, explain)})
+        return
+    headline = Text.assemble(_STATUS_LABELS[result.status])
+    if result:
+        best = result.candidates[0]
+        headline.append(f' {best.role} "{printable(best.text)}" at ').append(coordinates(best.point), "bold")
+        headline.append(f" (box {coordinates(best.box)}, confidence {result.confidence:.2f})", "dim")
+    elif result.candidates:
+        headline.append("; the closest are:" if result.status == "not_found" else "; the best candidates are:")
+    console().print(headline, soft_wrap=True)
+    if explain or not result:
+        _print_candidates(result.candidates[:_SHOWN_CANDIDATES], explain)
+
+
+def _print_matches(matches: Sequence[Candidate], *, as_json: bool, explain: bool) -> None:
+    status: Status = "found" if matches else "not_found"
+    if as_json:
+        print_json({"status": status, "matches": _candidate_dicts(matches, explain)})
+        return
+    tally = f" {counted(len(matches), 'element')}" if matches else ""
+    console().print(Text.assemble(_STATUS_LABELS[status], tally))
+    _print_candidates(matches, explain)
+
+
+def _candidate_dicts(candidates: Sequence[Candidate], explain: bool) -> list[dict[str, Any]]:
+    return [each.to_dict() | ({"evidence": dict(each.evidence)} if explain else {}) for each in candidates]
+
+
+def _print_candidates(candidates: Sequence[Candidate], explain: bool) -> None:
+    if not candidates:
+        return
+    listing = table("#", "score", "point", "box", "role", "text", numeric=["#", "score"])
+    for rank, each in enumerate(candidates, start=1):
+        place = coordinates(each.point), coordinates(each.box)
+        listing.add_row(str(rank), f"{each.score:.2f}", *place, each.role, printable(each.text))
+    console().print("", listing)
+    if explain:
+        console().print("", _evidence_table(candidates[:_SHOWN_CANDIDATES]))
+
+
+def _evidence_table(candidates: Sequence[Candidate]) -> Table:
+    ranks = [f"#{rank}" for rank in range(1, len(candidates) + 1)]
+    evidence = table("evidence (log-odds)", *ranks, numeric=ranks)
+    for name in dict.fromkeys(name for each in candidates for name in each.evidence):
+        evidence.add_row(name, *(_weight(each.evidence.get(name, 0.0)) for each in candidates))
+    return evidence
+
+
+def _weight(log_odds: float) -> Text:
+    if round(log_odds, 2) == 0:
+        return Text("0.00", "dim")
+    return Text(f"{log_odds:+.2f}", "green" if log_odds > 0 else "red")
