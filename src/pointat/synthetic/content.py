@@ -1,6 +1,6 @@
 """Made-up things for applications to show: people, files, figures, prose and code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
 
@@ -161,7 +161,7 @@ class Records:
 
     noun: str
     name: Callable[[Random], str]
-    columns: dict[str, Callable[[Random], str]]
+    columns: Mapping[str, Callable[[Random], str]]
     requests: tuple[str, ...]
     """Ways to ask for one, with {} for its name."""
 

@@ -27,7 +27,7 @@ def frame(page: Page, kind: str, value: str, mark: str = "", width: int = 0, loo
         inner += div("stepper", page.glyph("minus")) + div("stepper", page.glyph("plus"))
     elif kind == "spin":
         inner += div("stepper col tight centre", page.glyph("up", 10), page.glyph("down", 10))
-    elif kind == "input" and "area" not in look and page.chance(0.08):
+    elif kind == "input" and "area" not in look and page.chance(0.05):
         inner += page.icon(page.any_icon(), 16)
     size = (f"width:{width}px;" if width else "") + (f"height:{page.rng.randint(56, 110)}px" if "area" in look else "")
     part = f'data-kind="{"input" if kind == "spin" else kind}" {mark}'
@@ -132,8 +132,9 @@ def form(page: Page, most: int, *, narrow: bool = False) -> tuple[str, str]:
 
     pairs = not narrow and page.chance(0.3)
     columns = "auto minmax(140px,1fr)" if layout == "beside" else f"repeat({1 + pairs},minmax(0,1fr))"
-    with page.within(group=group, section=page.scope.section or group.title):
-        return group.title, div("grid", map(cells, controls), style=f"grid-template-columns:{columns}")
+    title = group.title.removesuffix(" dialog")
+    with page.within(group=group, section=page.scope.section or title):
+        return title, div("grid", map(cells, controls), style=f"grid-template-columns:{columns}")
 
 
 def _with_addon(page: Page, control: Control, label: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Writing a folder of generated screens, with every part of each labelled."""
+"""Writing a folder of generated screens, with every part labelled and instructions to go with each."""
 
 import json
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from random import Random
 
 from pointat.core.errors import InputError
 from pointat.synthetic.assets import Split
+from pointat.synthetic.instructions import write_instructions
 from pointat.synthetic.layouts import LAYOUTS
 from pointat.synthetic.page import Page
 from pointat.synthetic.renderer import open_renderer
@@ -38,6 +39,20 @@ def generate(
             image = f"images/{index:05}.png"
             (folder / image).write_bytes(rendering.png)
             print(json.dumps({"image": image, "scale": page.scale, "parts": rendering.parts}), file=parts, flush=True)
+            for number, (kind, request) in enumerate(write_instructions(page, rendering)):
+                boxes = [answer.box for answer in request.answers]
+                sample = {
+                    "id": f"{index:05}-{number:02}",
+                    "image": image,
+                    "instruction": request.instruction,
+                    "bbox": boxes[0] if boxes else None,
+                    "also": boxes[1:],
+                    "kind": kind,
+                    "wording": "intent" if request.intent else "name",
+                    "platform": layout.platform,
+                    "app": layout.name,
+                }
+                print(json.dumps(sample), file=samples)
             samples.flush()
             if progress:
                 progress(index + 1)

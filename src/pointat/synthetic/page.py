@@ -36,7 +36,7 @@ class Scope:
 @dataclass(frozen=True, slots=True)
 class Target:
     role: str
-    """A lexicon role, or "button", "tool", "menu", "menu_item" or "item"."""
+    """A lexicon role, or "button", "tool", "menu", "menu_item", "item", "column" or "cell"."""
     control: Control
     label: str | None
     """What is written on or beside it; None for a lone icon."""
@@ -101,9 +101,11 @@ class Page:
                 return list({control.icons[0]: control for control in found if self.has_icon(control)}.values())
             return found
 
+        enough = min(most, self.rng.choice((3, 4, 4)))
+
         def merit(group: Group) -> tuple[bool, int, bool]:
             at_home = (group.area == "web") == (self.platform != "desktop") or self.chance(0.1)
-            return group.title not in self._used, min(len(fitting(group)), most, 4), at_home
+            return group.title not in self._used, min(len(fitting(group)), enough), at_home
 
         group = max(self.rng.sample(lexicon.groups(), min(30, len(lexicon.groups()))), key=merit)
         self._used.add(group.title)

@@ -111,6 +111,7 @@ def _palette(rng: Random, dark: bool, platform: Platform, toolkit: str) -> dict[
         "on-band": band[1],
         "selection": selection[0],
         "on-selection": selection[1],
+        "icon-ink": rng.choice(("currentColor",) * 3 + ("color-mix(in srgb, currentColor 65%, transparent)", link)),
         "press": rng.choice((accent, "#888")),
         "sheen": rng.choice(("none", "none", "linear-gradient(#fff2, #0001)")),
         "shadow": rng.choice(("0 0 1px #0005", "0 1px 3px #0003", "0 2px 10px #0002")),

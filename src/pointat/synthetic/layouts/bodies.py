@@ -1,70 +1,23 @@
-"""What applications work on: documents, code, sheets, tables, trees and grids."""
+"""What applications work on: sheets, tables, trees, lists and grids."""
 
-import re
 from collections.abc import Iterable
-from html import escape
 from string import ascii_uppercase
 
 from pointat.synthetic import content, fields, pictures, staples, widgets
 from pointat.synthetic.lexicon import Control
 from pointat.synthetic.page import SPACER, Page, div, named
-from pointat.synthetic.theme import colour
 
 _FOLDER = Control("command", ("Folder",), ("folder", "open"), ())
 _FILE = Control("command", ("File",), ("text x generic", "file", "document", "description"), ())
 
 
-def echo(page: Page) -> str:
-    """The label of a control on the page, to be repeated where it is no control."""
-    labels = [target.label for target in page.targets if target.label and not target.scope.records]
-    return page.rng.choice(labels) if labels else content.title(page.rng)
-
-
-def paragraph(page: Page, sentences: int, *, linked: float = 0) -> str:
-    def run(count: int) -> str:
-        said = (content.sentence(page.rng, echo(page) if page.chance(0.15) else None) for _ in range(count))
-        return page.text(" ".join(said), "prose")
-
-    if page.chance(linked):
-        anchor = widgets.link(page, named(content.title(page.rng).lower()), "link")
-        return div("prose", run(1), " ", f'<span style="white-space:nowrap">{anchor}</span>', " ", run(sentences))
-    return div("prose", run(sentences), style="font-style:italic" * page.chance(0.07))
-
-
-def article(page: Page, sections: int, *, linked: float = 0) -> list[str]:
-    blocks = []
-    for _ in range(sections):
-        title = echo(page) if page.chance(0.3) else content.title(page.rng)
-        blocks += [widgets.heading(page, title, page.rng.uniform(1.1, 2.2))]
-        blocks += [paragraph(page, page.rng.randint(1, 4), linked=linked) for _ in range(page.rng.randint(1, 2))]
-        blocks += [pictures.photo(page, 110, 220)] if page.chance(0.15) else []
-    return blocks
-
-
-def document(page: Page) -> str:
-    page.use_font("display", page.rng.choice(("serif", "serif", "sans")))
-    ruler = div("row spread ruler", (page.text(str(n)) for n in range(1, 15))) if page.chance(0.6) else ""
-    style = (
-        f"font:{page.rng.randint(11, 17)}px var(--display);margin:12px 7% 0;padding:30px 7%;box-shadow:0 0 3px #0008"
-    )
-    return div(
-        "col tight grow clip", ruler, div("col paper grow", article(page, 4), style=style), style="background:#8884"
-    )
-
-
-def code(page: Page) -> str:
-    page.use_font("mono", "mono")
-    rng, first = page.rng, page.rng.choice((1, 1, 1, 85, 240))
-    inks = ["inherit"] * 2 + [colour(rng.uniform(0, 360), 0.6, 0.7 if page.theme.dark else 0.36) for _ in range(4)]
-
-    def line(number: int) -> str:
-        tokens = filter(None, re.split(r"(\w{2,})", content.code_line(rng)))
-        spans = "".join(f'<span style="color:{inks[len(token) % 6]}">{escape(token)}</span>' for token in tokens)
-        gutter = div("muted", page.text(str(number)), style="width:3em;text-align:right")
-        words = f'<x-t data-role="prose" style="margin-left:{1 + 4 * rng.randrange(3)}ch">{spans}</x-t>'
-        return div("row", gutter, words * page.chance(0.85))
-
-    return div("col tight grow clip paper mono", map(line, range(first, first + rng.randint(12, 36))))
+def calendar(page: Page) -> str:
+    days = [page.text(day, "label", "muted") for day in ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")]
+    days += [div("")] * page.rng.randrange(5)
+    today = page.rng.randint(1, 30)
+    days += [div("item centre" + " on" * (day == today), page.text(str(day))) for day in range(1, 31)]
+    month = div("row spread", page.glyph("left"), page.text(content.date(page.rng), "heading"), page.glyph("right"))
+    return month + div("grid centre", days, style="grid-template-columns:repeat(7,1fr);gap:0;--item-pad:3px")
 
 
 def _table(classes: str, rows: Iterable[Iterable[str]], head: str = "") -> str:
@@ -90,7 +43,7 @@ def sheet(page: Page) -> str:
     return div(
         "col tight grow",
         div("row bar", reference, widgets.tools(page, 3, 16), formula),
-        div("grow clip paper", grid),
+        div("grow clip paper", grid, style=f"--cursor:{rng.choice(('var(--accent)', 'var(--ink)', 'transparent'))}"),
         widgets.document_tabs(page, content.SHEETS, closable=False),
     )
 
@@ -104,6 +57,9 @@ def table(page: Page, count: int, *, narrow: bool = False) -> str:
     actions = actions if page.chance(0.85 if web else 0.15) else []
     style = rng.choice(("", "", "", "button", "button solid", "words", "link"))
     ticks, status = page.chance(0.5 if web else 0.15), web and not narrow and page.chance(0.6)
+    spacing = rng.randint(9, 16) if style == "link" else rng.randint(2, 8)
+    tinted = web and page.chance(0.3)
+    tints = {each: "--icon-ink:{0};--tone:{0}".format(rng.choice(widgets.TONES)) * tinted for each in actions}
     series, linked = page.series("row"), web and page.chance(0.4)
 
     def action(control: Control) -> str:
@@ -111,7 +67,12 @@ def table(page: Page, count: int, *, narrow: bool = False) -> str:
             return widgets.link(page, control, label=control.labels[0])
         if style == "words":
             return widgets.button(page, control, "outline small", label=control.labels[0], pictured=0)
-        return widgets.tool(page, control, 16, style)
+        return div("row", widgets.tool(page, control, 16, style), style=tints[control])
+
+    def cell(name: str, column: str) -> str:
+        with page.within(records=records, owner=name):
+            mark = page.target("cell", named(column), None)
+        return div("", page.text(records.columns[column](rng)), attributes=mark)
 
     def row(name: str) -> list[str]:
         with page.within(records=records, series=series):
@@ -121,9 +82,9 @@ def table(page: Page, count: int, *, narrow: bool = False) -> str:
         words = page.text(name, "link", "link") if linked else page.text(name)
         with page.within(records=records, owner=name):
             box = [fields.tick(page, "checkbox", page.target("checkbox", named("checkbox"), None))] if ticks else []
-            tools = [div("row", map(action, actions), style="gap:5px")] if actions else []
+            tools = [div("row", map(action, actions), style=f"gap:{spacing}px")] if actions else []
         state = [div("row", widgets.badge(page, rng.choice(content.STATUSES)))] if status else []
-        values = [page.text(records.columns[column](rng)) for column in columns]
+        values = [cell(name, column) for column in columns]
         return [*box, div("row", picture, words, attributes=mark), *values, *state, *tools]
 
     def header(title: str) -> str:

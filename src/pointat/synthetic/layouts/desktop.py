@@ -1,14 +1,15 @@
 """Desktop applications, and the desktop itself."""
 
 from pointat.synthetic import content, fields, pictures, staples, widgets
-from pointat.synthetic.layouts import bodies, overlays
+from pointat.synthetic.layouts import bodies, documents, overlays
 from pointat.synthetic.page import SPACER, Page, div, named
 
 
 def window(page: Page, *, menus: bool = False) -> str:
     rng, size = page.rng, page.rng.choice((16, 16, 16, 18, 20, 22, 24, 24, 24, 32))
     title = f"{content.file_name(rng)} {rng.choice('-—–')} {content.topic(rng).title()}"
-    top = [overlays.title_bar(page, title)] if page.chance(0.7) else []
+    title_bar = _header_bar if page.theme.toolkit == "gtk" and page.chance(0.35) else overlays.title_bar
+    top = [title_bar(page, title)] if page.chance(0.75) else []
     if menus or page.chance(0.85):
         top.append(menu_bar(page))
     if page.chance(0.1):
@@ -17,7 +18,9 @@ def window(page: Page, *, menus: bool = False) -> str:
     left = rng.choice((_rail, _side_list, _side_list, _tool_box))(page) if page.chance(0.65) else ""
     right = rng.choice((_rail, _inspector, _inspector))(page) if page.chance(0.45) else ""
     tabs = widgets.document_tabs(page, content.DOCUMENTS) if page.chance(0.4) else ""
-    body = rng.choice((bodies.document, bodies.code, bodies.sheet, _file_list, _icon_view, _canvas))(page)
+    body = rng.choice(
+        (documents.document, documents.code, documents.terminal, bodies.sheet, _file_list, _icon_view, _canvas)
+    )(page)
     centre = div("col tight grow clip", tabs, div("split", body, widgets.scroll_bar(page)))
     bottom = (_find_bar(page) if page.chance(0.2) else "") + (_status_bar(page) if page.chance(0.8) else "")
     return "".join(top) + div("split framed", left, centre, right) + bottom
@@ -31,6 +34,15 @@ def window_with_menu(page: Page) -> str:
 
 def window_with_dialog(page: Page) -> str:
     return window(page) + overlays.desktop_dialog(page)
+
+
+def _header_bar(page: Page, title: str) -> str:
+    """A title bar that holds the main commands, as GNOME's does."""
+    look = page.rng.choice(("button", "button", ""))
+    start = div("row joined", widgets.tools(page, 3, 16, look)), widgets.buttons(page, 1)
+    end = *widgets.tools(page, 2, 16, look), widgets.glyph_tool(page, staples.MENU, "menu", f"{look or 'tool'} square")
+    words, cross = page.text(title, "heading", "bold"), widgets.glyph_tool(page, staples.CLOSE, "close")
+    return div("row bar ruled", start, SPACER, words, SPACER, end, cross, style="padding:6px;background:#8882")
 
 
 def menu_bar(page: Page) -> str:
@@ -146,7 +158,7 @@ def workspace(page: Page, app: str | None = None) -> str:
     place = f"left:{rng.randint(24, 40)}%;top:{rng.randint(8, 14)}%;"
     size = "width:340px" if app else f"width:{rng.randint(52, 60)}%;height:{rng.randint(55, 76)}%"
     if app is None:
-        body = rng.choice((bodies.code, _file_list, _icon_view))(page)
+        body = rng.choice((documents.code, documents.terminal, _file_list, _icon_view))(page)
         app = overlays.title_bar(page, content.title(rng)) + menu_bar(page) + toolbar(page, 16) + div("split", body)
     ground = div("col tight grow", *rng.sample((shortcuts, bar), 2), style=pictures.scenery(rng, 0.5))
     return ground + div("col window", app, style=place + size, attributes=overlays.COVER)

@@ -1,7 +1,7 @@
 """Menus, dialogs and the frames of windows."""
 
 from pointat.synthetic import content, fields, staples, widgets
-from pointat.synthetic.layouts import bodies
+from pointat.synthetic.layouts import documents
 from pointat.synthetic.page import SPACER, Page, div, named
 
 COVER = "data-cover"
@@ -80,15 +80,15 @@ def desktop_dialog(page: Page) -> str:
         bar = title_bar(page, title, whole=page.chance(0.2))
         if page.chance(0.12):
             body = div(
-                "row pad", page.icon(page.any_icon(), 40), div("", bodies.paragraph(page, 2), style="width:24em")
+                "row pad", page.icon(page.any_icon(), 40), div("", documents.paragraph(page, 2), style="width:24em")
             )
         else:
-            columns = [_list_box(page)] * page.chance(0.35)
+            columns = [_list_box(page)] if page.chance(0.35) else []
             for _ in range(rng.randint(1, 2)):
                 columns.append(
                     div("col", (fields.group_box(page, rng.randint(3, 6)) for _ in range(rng.randint(1, 3))))
                 )
-            columns += [widgets.buttons(page, 5, "col")] * page.chance(0.25)
+            columns += [widgets.buttons(page, 5, "col")] if page.chance(0.25) else []
             tabs = widgets.tabs(page, 7) if page.chance(0.55) else ""
             body = tabs + div("row pad clip", columns, style="align-items:stretch;gap:16px;flex:0 1 auto")
         extra = [widgets.button(page, each) for each in (staples.HELP, staples.RESET) if page.chance(0.4)]
@@ -105,7 +105,7 @@ def web_dialog(page: Page) -> str:
     if page.chance(0.65):
         title, body = fields.form(page, 3 if narrow else 5, narrow=narrow)
     else:
-        title, body = f"{bodies.echo(page)}?", bodies.paragraph(page, 2)
+        title, body = f"{documents.echo(page)}?", documents.paragraph(page, 2)
     with page.within(section=title):
         cross = widgets.glyph_tool(page, staples.CLOSE, "close")
         accept = rng.choice((staples.OK, staples.SAVE, staples.SUBMIT, staples.DELETE))

@@ -1,7 +1,7 @@
 """Phone screens."""
 
 from pointat.synthetic import content, fields, pictures, staples, widgets
-from pointat.synthetic.layouts import bodies, overlays
+from pointat.synthetic.layouts import bodies, documents, overlays
 from pointat.synthetic.lexicon import Control
 from pointat.synthetic.page import SPACER, Page, div
 from pointat.synthetic.theme import colour
@@ -98,7 +98,9 @@ def _inbox(page: Page) -> str:
 def _feed(page: Page) -> str:
     def post() -> str:
         author = div("row", pictures.avatar(page, 34), page.text(content.person(page.rng), "label", "bold"))
-        return author + pictures.photo(page, 140) + div("row", widgets.tools(page, 4, 24)) + bodies.paragraph(page, 1)
+        return (
+            author + pictures.photo(page, 140) + div("row", widgets.tools(page, 4, 24)) + documents.paragraph(page, 1)
+        )
 
     return div("col pad", post(), post())
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from pointat.synthetic import content, fields, pictures, staples, widgets
-from pointat.synthetic.layouts import bodies, desktop, overlays
+from pointat.synthetic.layouts import bodies, desktop, documents, overlays
 from pointat.synthetic.page import SPACER, Page, div, named
 
 
@@ -61,24 +61,32 @@ def site(page: Page) -> str:
         card = div("col card pad", inner, style="width:380px")
         middle = div("col centre grow clip", div("", card, style="text-align:left"), style=pictures.scenery(rng))
     else:
-        slogan = rng.choice((bodies.echo(page), content.title(rng), content.product(rng), content.city(rng).upper()))
-        pitch = widgets.heading(page, slogan, rng.uniform(2, 4.6)), bodies.paragraph(page, 1), widgets.buttons(page, 2)
+        slogan = rng.choice((documents.echo(page), content.title(rng), content.product(rng), content.city(rng).upper()))
+        pitch = (
+            widgets.heading(page, slogan, rng.uniform(2, 4.6)),
+            documents.paragraph(page, 1),
+            widgets.buttons(page, 2),
+        )
         surface = f"color:#fff;--link:#fff;{pictures.scenery(rng, 0.45)}" if page.chance(0.7) else ""
         hero = div("col" + " centre" * page.chance(0.6), pitch, style=f"padding:{rng.randint(16, 50)}px 8%;{surface}")
         features = [
-            div("col", page.icon(page.any_icon(), 32), bodies.article(page, 2, linked=0.6))
+            div("col", page.icon(page.any_icon(), 32), documents.article(page, 2, linked=0.6))
             for _ in range(rng.randint(1, 3))
         ]
         middle = div("col grow clip paper", hero, div("", _columns(features), style="padding:0 5%"))
-    lists = [widgets.links(page, 4, "col", rng.choice(("link", "muted"))) for _ in range(rng.randint(1, 4))]
-    footer = div("row spread pad band", lists, div("row", widgets.tools(page, 4, 20))) if page.chance(0.5) else ""
-    return _finish(page, top + middle + (footer or _footer(page)))
+    return _finish(page, top + middle + rng.choice((_footer, _site_map))(page))
+
+
+def _site_map(page: Page) -> str:
+    ink = page.rng.choice(("link", "muted"))
+    lists = [widgets.links(page, 4, "col", ink) for _ in range(page.rng.randint(1, 4))]
+    return div("row spread pad band", lists, div("row", widgets.tools(page, 4, 20)))
 
 
 def _application(page: Page, rows: list[str], *, side: bool = True) -> str:
     rng, side = page.rng, side and page.chance(0.8)
     top, bar = _top_bar(page, links=not side or page.chance(0.3)), _side_bar(page) if side else ""
-    title = widgets.heading(page, bodies.echo(page), rng.uniform(1.3, 2.1))
+    title = widgets.heading(page, documents.echo(page), rng.uniform(1.3, 2.1))
     header = div("row", title, SPACER, _breadcrumbs(page) if page.chance(0.5) else widgets.buttons(page, 2))
     main = div("col pad grow clip", header, rows, _footer(page), style="gap:calc(var(--gap) + 4px)")
     if page.chance(0.5):
@@ -192,9 +200,10 @@ def _any_card(page: Page) -> str:
         return _form_card(page, 3)
     makers = (
         lambda: pictures.chart(page, rng.randint(90, 170)),
+        lambda: bodies.calendar(page),
         lambda: bodies.table(page, rng.randint(3, 5), narrow=True),
         lambda: div("col tight", bodies.messages(page, 4, narrow=True)),
-        lambda: bodies.paragraph(page, 2, linked=0.6) + widgets.buttons(page, 3),
+        lambda: documents.paragraph(page, 2, linked=0.6) + widgets.buttons(page, 3),
         lambda: widgets.tabs(page, 3) + "".join(_progress(page) for _ in range(3)),
         lambda: "".join(widgets.buttons(page, 5, "row flow") for _ in range(2)),
     )
