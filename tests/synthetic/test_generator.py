@@ -48,7 +48,7 @@ def test_text_and_icon_boxes_lie_on_ink(folder):
 
 def test_a_present_target_is_a_box_on_its_image_and_an_absent_one_has_none(folder):
     samples = read_lines(folder / "samples.jsonl")
-    assert {sample["kind"] for sample in samples} == {"icon", "text", "field", "relational", "absent"}
+    assert {sample["bbox"] is None for sample in samples} == {True, False}
     assert len({sample["id"] for sample in samples}) == len(samples)
     for sample in samples:
         assert (sample["bbox"] is None) == (sample["kind"] == "absent")

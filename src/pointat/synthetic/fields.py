@@ -127,7 +127,7 @@ def form(page: Page, most: int, *, narrow: bool = False) -> tuple[str, str]:
         box = box or entry(page, control, label, width=width, look="off" * page.chance(0.05))
         if layout == "beside":
             return caption + box
-        advice = page.text(content.sentence(rng), "label", "muted small clip") if page.chance(0.08) else ""
+        advice = div("clip muted small", page.text(content.sentence(rng))) if page.chance(0.08) else ""
         return div("col", caption, box, advice, style="gap:3px;align-self:start")
 
     pairs = not narrow and page.chance(0.3)

@@ -7,14 +7,15 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, CDPSession, sync_playwright
-from playwright.sync_api import Page as Tab
 
 from pointat.core.errors import PointatError
 from pointat.core.geometry import Box
+from pointat.synthetic.fonts import FontFamily
 from pointat.synthetic.page import Page
 
 _SHELL = Path(__file__).with_name("browser") / "index.html"
@@ -40,24 +41,18 @@ class Rendering:
 class Renderer:
     def __init__(self, browser: Browser) -> None:
         self._browser = browser
-        self._tabs: dict[float, tuple[Tab, CDPSession]] = {}
+        self._tabs: dict[float, CDPSession] = {}
 
     def render(self, page: Page, html: str) -> Rendering:
-        tab, devtools = self._tab(page.scale)
+        devtools = self._tab(page.scale)
         size = {"width": page.width, "height": page.height}
         devtools.send("Emulation.setDeviceMetricsOverride", size | {"deviceScaleFactor": page.scale, "mobile": False})
-        fonts = [
-            {
-                "family": family.name,
-                "url": face.path.as_uri(),
-                "weight": str(face.weight),
-                "style": "italic" if face.italic else "normal",
-            }
-            for family in dict.fromkeys(page.fonts.values())
-            for face in family.faces()
-            if not face.italic or face.weight == 400
-        ]
-        measured = json.loads(tab.evaluate("page => show(page)", {"html": html, "fonts": fonts}))
+        fonts = [face for family in page.fonts.values() for face in _faces(family)]
+        call = f"show({json.dumps({'html': html, 'fonts': fonts})})"
+        reply = devtools.send("Runtime.evaluate", {"expression": call, "awaitPromise": True})
+        if "exceptionDetails" in reply:
+            raise PointatError(f"Chromium could not lay out a screen: {reply['result']['description'].splitlines()[0]}")
+        measured = json.loads(reply["result"]["value"])
         capture = devtools.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})
 
         def scaled(box: list[float]) -> list[float]:
@@ -72,12 +67,26 @@ class Renderer:
             },
         )
 
-    def _tab(self, scale: float) -> tuple[Tab, CDPSession]:
+    def _tab(self, scale: float) -> CDPSession:
         if scale not in self._tabs:
             tab = self._browser.new_context(no_viewport=True, offline=True).new_page()
             tab.goto(_SHELL.as_uri())
-            self._tabs[scale] = tab, tab.context.new_cdp_session(tab)
+            self._tabs[scale] = tab.context.new_cdp_session(tab)
         return self._tabs[scale]
+
+
+@cache
+def _faces(family: FontFamily) -> list[dict[str, str]]:
+    return [
+        {
+            "family": family.name,
+            "url": face.path.as_uri(),
+            "weight": str(face.weight),
+            "style": "italic" if face.italic else "normal",
+        }
+        for face in family.faces()
+        if not face.italic or face.weight == 400
+    ]
 
 
 @contextmanager

@@ -26,7 +26,11 @@ RESET = _command("Reset|Restore Defaults", "reset", "put the original values bac
 SUBMIT = _command("Submit", "send", "send the form|hand this in")
 BACK = _command("Back|Go back", "arrow left|arrow back|go previous", "return to the previous page|go where I just was")
 FORWARD = _command("Forward|Go forward", "arrow right|arrow forward|go next", "go ahead one page|undo going back")
-RELOAD = _command("Reload|Refresh", "refresh|reload|view refresh|arrow clockwise", "load the page again|update this")
+RELOAD = _command(
+    "Reload|Refresh",
+    "refresh|reload|view refresh|arrow clockwise|rotate cw|rotate right",
+    "load the page again|update this",
+)
 MENU = _command("Menu|Main menu", "menu|hamburger|bars|open menu", "show the navigation|open the drawer")
 MORE = _command(
     "More|More options", "more vertical|dots vertical|more vert|three dots|ellipsis|more", "see the other actions"

@@ -12,16 +12,19 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 /** Shows a page, and resolves to its parts and the boxes of its targets. */
 async function show({ html, fonts }) {
-  document.fonts.clear();
-  await Promise.all(
-    fonts.map(async ({ family, url, weight, style }) =>
-      document.fonts.add(await new FontFace(family, `url("${url}")`, { weight, style }).load()),
-    ),
-  );
+  await Promise.all(fonts.map(loadFont));
   document.body.innerHTML = html;
   await Promise.allSettled(all("img").map((image) => image.decode()));
   all("[data-anchor]").forEach(placeAtAnchor);
   return JSON.stringify(measure());
+}
+
+const loadedFonts = new Set();
+
+async function loadFont({ family, url, weight, style }) {
+  if (loadedFonts.has(url)) return;
+  loadedFonts.add(url);
+  document.fonts.add(await new FontFace(family, `url("${url}")`, { weight, style }).load());
 }
 
 function placeAtAnchor(popup) {

@@ -24,7 +24,7 @@ NOUNS = {
 _CLICKS = ("click {}", "click {}", "click on {}", "press {}", "select {}", "tap {}", "choose {}", "hit {}")
 _ACTIONS = {
     "input": ("type '{value}' into the {} field", "enter {value} in the {} box", "fill in {}", "enter the {}"),
-    "dropdown": ("open the {} dropdown", "choose a {}", "change the {}", "select the {}"),
+    "dropdown": ("open the {} dropdown", "choose the {}", "change the {}", "select the {}"),
     "checkbox": ("check {}", "tick {}", "uncheck {}", "enable {}", "turn on {}"),
     "switch": ("turn on {}", "turn off {}", "toggle {}", "enable {}", "disable {}"),
     "radio": ("select {}", "choose {}", "pick {}"),

@@ -2,34 +2,33 @@
 
 from pointat.synthetic import content, fields, staples, widgets
 from pointat.synthetic.layouts import documents
+from pointat.synthetic.lexicon import Control
 from pointat.synthetic.page import SPACER, Page, div, named
 
 COVER = "data-cover"
 
 
 def title_bar(page: Page, title: str, *, whole: bool = True) -> str:
+    """Without `whole`, it has only the button that closes it."""
     rng = page.rng
+    words = page.text(title, "heading", "bold" * page.chance(0.5))
+    if page.theme.toolkit == "apple":
+        lights = ((staples.CLOSE, "#ff5f57"), (staples.MINIMIZE, "#febc2e"), (staples.MAXIMIZE, "#28c840"))
+        return div("row pad chrome", (_light(page, *each) for each in lights), SPACER, words, SPACER, style="gap:8px")
     shapes = {staples.MINIMIZE: rng.choice(("window minimize", "minus"))} if whole else {}
     shapes |= {staples.MAXIMIZE: rng.choice(("window maximize", "window maximize", "window restore"))} if whole else {}
     shapes |= {staples.CLOSE: "close"}
     style = rng.choice(("padding:4px 12px", "padding:4px", "padding:3px;background:#8885;border-radius:50%"))
     controls = [widgets.glyph_tool(page, control, glyph, "tool", style) for control, glyph in shapes.items()]
-    words = page.text(title, "heading", "bold" * page.chance(0.5))
-    if page.theme.toolkit == "apple":
-        lights = [
-            div("", style=f"width:12px;height:12px;border-radius:50%;background:{ink}", attributes=_light(name))
-            for name, ink in (("close", "#ff5f57"), ("window minimize", "#febc2e"), ("window maximize", "#28c840"))
-        ]
-        return div("row pad chrome", lights, SPACER, words, SPACER, style="gap:8px")
     icon = page.icon(page.any_icon(), 16) * page.chance(0.5)
     surface = rng.choice(("band", "chrome", "chrome ruled", "paper"))
-    return div(
-        f"row bar {surface}", icon, SPACER * page.chance(0.6), words, SPACER, controls, style="padding-block:4px"
-    )
+    inner = icon, SPACER * page.chance(0.6), words, SPACER, *controls
+    return div(f"row bar {surface}", inner, style="padding-block:4px")
 
 
-def _light(name: str) -> str:
-    return f'data-kind="icon" data-name="{name}"'
+def _light(page: Page, control: Control, ink: str) -> str:
+    part = f'data-kind="icon" data-name="{control.icons[0]}" {page.target("tool", control, None)}'
+    return div("", style=f"width:12px;height:12px;border-radius:50%;background:{ink}", attributes=part)
 
 
 def menu(page: Page, anchor: int | None, *, beside: bool = False) -> str:
