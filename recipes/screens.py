@@ -1,4 +1,4 @@
-"""The generated screens that recipes learn from."""
+"""The screens that recipes learn from. Run as a module, it generates them."""
 
 import json
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from typing import Any
 
 from pointat.core.arrays import Pixels
 from pointat.core.screenshot import load_screenshot
+from pointat.synthetic.generator import generate
 from recipes.common import WORK
 
 TRAINING = WORK / "screens-training"
@@ -19,3 +20,8 @@ def labelled_screens(folder: Path) -> Iterator[tuple[Pixels, float, list[dict[st
     for line in (folder / "parts.jsonl").read_text(encoding="utf-8").splitlines():
         screen = json.loads(line)
         yield load_screenshot(folder / screen["image"]), screen["scale"], screen["parts"]
+
+
+if __name__ == "__main__":
+    generate(TRAINING, screens=1500, seed=1, split="training")
+    generate(CALIBRATION, screens=500, seed=2, split="calibration")

@@ -12,12 +12,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pointat.core.arrays import Pixels
 from pointat.perception.crops import line_crop
+from pointat.perception.reader import FOREIGN
 from pointat.synthetic.assets import debian_package
 from pointat.synthetic.fonts import font_families
 from recipes.degrade import colours, jpeg
 
-FOREIGN = "\ufffd"
-"""Stands for any character outside the alphabet, and sends the line to the larger recogniser."""
+
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüßÀÁÄÅÇÈÉÑÓÖØÜ"
 ALPHABET = " " + string.digits + string.ascii_letters + string.punctuation + _ACCENTED + "€£¥©®°×·•«»›‹" + FOREIGN
 _LOOKALIKES = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "−": "-", "…": "..."})

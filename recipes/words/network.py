@@ -37,16 +37,16 @@ class MiniLM(nn.Module):
     def embed(self, tokens: Tensor) -> Tensor:
         return self.norm(self.table[tokens].float() * self.steps[tokens] + self.places[: tokens.shape[1]])
 
-    def forward(self, tokens: Tensor) -> Tensor:  # (texts, length), unpadded -> (texts, 384)
+    def forward(self, tokens: Tensor) -> Tensor:  # (texts, length), unpadded -> (texts, length, 384)
         states = self.embed(tokens)
         for layer in self.layers:
             own = layer.attention.self
             mixed = _attend(own.query(states), own.key(states), own.value(states))
             states = _rest_of(layer, mixed, states)
-        return nn.functional.normalize(states.mean(dim=1))
+        return states
 
     def ragged(self, texts: list[list[int]]) -> Tensor:
-        """The same for texts of many lengths. Only attention sees padding, and it is the cheap part."""
+        """The pooled vectors of texts of many lengths. Only attention sees padding, and it is the cheap part."""
         tokens = nn.utils.rnn.pad_sequence([torch.tensor(text) for text in texts], batch_first=True)
         real = tokens > 0
         # Each place's row among the real tokens. Rounding the rows up lets the matrix library reuse its plans.
@@ -77,7 +77,7 @@ def _rest_of(layer: nn.Module, mixed: Tensor, states: Tensor) -> Tensor:
 
 def exported(model: MiniLM) -> onnx.ModelProto:
     """Each token's activations are rounded on a scale of their own: a shared one would tie a text to its batch."""
-    graph = to_onnx(model, {"tokens": torch.ones(2, 5, dtype=torch.int64)}, {"tokens": [0, 1]}, ["vectors"])
+    graph = to_onnx(model, {"tokens": torch.ones(2, 5, dtype=torch.int64)}, {"tokens": [0, 1]}, ["states"])
     tensors = {tensor.name: tensor for tensor in graph.graph.initializer}
     constants = {"last": np.array([-1]), "step": np.float32(1 / 127), "zero": np.uint8(128)}
     nodes, rounded = [], set()

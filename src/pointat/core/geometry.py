@@ -1,6 +1,9 @@
 """Points and boxes, in the screenshot's own pixels with the origin at the top left."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
+
+from pointat.core.errors import InputError
 
 
 class Point(NamedTuple):
@@ -21,6 +24,17 @@ class Box(NamedTuple):
         """The nearest box of whole pixels that is at least one pixel each way."""
         x, y = round(left), round(top)
         return cls(x, y, max(round(right), x + 1), max(round(bottom), y + 1))
+
+    @classmethod
+    def checked(cls, edges: Sequence[float]) -> Self:
+        """The box that a caller gave as four numbers."""
+        try:
+            left, top, right, bottom = (round(edge) for edge in edges)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(f"a box is four numbers (left, top, right, bottom), not {edges!r}") from None
+        if left >= right or top >= bottom:
+            raise InputError(f"the box {(left, top, right, bottom)} is empty: it is (left, top, right, bottom)")
+        return cls(left, top, right, bottom)
 
     @property
     def width(self) -> int:

@@ -32,8 +32,9 @@ class TextEncoder:
                 tokens = self._tokenizer.encode(text).ids
                 by_length[len(tokens)].append((text, tokens))
         for batch in by_length.values():
-            (rows,) = self._network(tokens=np.array([tokens for _, tokens in batch], np.int64))
-            vectors |= {text: row.copy() for (text, _), row in zip(batch, rows, strict=True)}
+            (states,) = self._network(tokens=np.array([tokens for _, tokens in batch], np.int64))
+            sums = states.sum(axis=1)
+            vectors |= {text: row / np.linalg.norm(row) for (text, _), row in zip(batch, sums, strict=True)}
         with self._lock:
             for text, vector in vectors.items():
                 self._known[text] = vector

@@ -42,17 +42,18 @@ class Detector:
     def __init__(self, threads: int | None) -> None:
         self._network = Network(model_file("detector.onnx"), threads)
 
-    def __call__(self, pixels: Pixels) -> tuple[Parts, Parts]:
-        """The atoms, and the frames that may hold them."""
-        fine, coarse = self._maps(pixels)
+    def __call__(self, pixels: Pixels, zoom: float) -> tuple[Parts, Parts]:
+        """The atoms, and the frames that may hold them. It looks at `zoom`, and answers in the image's own pixels."""
         size = np.array(pixels.shape[1::-1] * 2, np.float32)
+        shrunk = _shrunk(pixels, zoom)
+        fine, coarse = self._maps(shrunk)
         layers = []
         for first in (0, 5):
             boxes, rows, columns, owners, weights = _cores(fine[first : first + 5])
             traits = _means(coarse[:, rows // 2, columns // 2], owners, weights)
             kinds, roles, states = np.split(traits, np.cumsum([len(FRAMES), len(TEXT_ROLES)]), axis=1)
             kinds = kinds if first else _means(fine[10:, rows, columns], owners, weights)
-            boxes = boxes.clip(0, size)
+            boxes = (boxes * size / np.array(shrunk.shape[1::-1] * 2, np.float32)).clip(0, size)
             real = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= 1
             layers.append(Parts(boxes[real], _softmax(kinds[real]), _softmax(roles[real]), _sigmoid(states[real])))
         return layers[0], layers[1]
@@ -74,6 +75,15 @@ class Detector:
             level[:, y // cell : (y + _TILE_SIDE) // cell, x // cell : (x + _TILE_SIDE) // cell]
             for level, cell in zip(maps, (CELL, 2 * CELL), strict=True)
         ]
+
+
+def _shrunk(pixels: Pixels, zoom: float) -> Pixels:
+    """By halves, then the rest: each step is a cheap bilinear one, and together they are nearly an area average."""
+    while zoom < 0.99:
+        step = max(zoom, 0.5)
+        size = [max(round(side * step), 1) for side in pixels.shape[1::-1]]
+        pixels, zoom = np.asarray(cv2.resize(pixels, size), np.uint8), zoom / step
+    return pixels
 
 
 def _cores(maps: Floats) -> tuple[Floats, Indices, Indices, Indices, Floats]:

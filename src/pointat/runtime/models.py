@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import onnxruntime
@@ -43,12 +44,24 @@ class Network:
         try:
             self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no base class.
-            raise ModelError(
-                f"the model file {path} is damaged: reinstall, or put a whole copy in a folder "
-                f"and set {FOLDER_VARIABLE} to it"
-            ) from error
+            raise _damaged(path) from error
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def __call__(self, **inputs: NDArray[np.generic]) -> list[NDArray[Any]]:
         outputs: list[NDArray[Any]] = self._session.run(None, inputs)
         return outputs
+
+
+def load_arrays(name: str) -> dict[str, NDArray[Any]]:
+    path = model_file(name)
+    try:
+        with np.load(path) as arrays:
+            return dict(arrays)
+    except (OSError, ValueError, EOFError, BadZipFile) as error:
+        raise _damaged(path) from error
+
+
+def _damaged(path: Path) -> ModelError:
+    return ModelError(
+        f"the model file {path} is damaged: reinstall, or put a whole copy in a folder and set {FOLDER_VARIABLE} to it"
+    )

@@ -1,0 +1,44 @@
+"""Rebuild captions.npz: the text encoder's vector for all that each icon concept is called. Run it after either encoder."""
+
+import numpy as np
+
+from pointat.language.captions import caption_key
+from pointat.language.encoder import TextEncoder
+from pointat.language.words import plain
+from pointat.synthetic import lexicon
+from recipes.common import WEIGHTS, kept
+from recipes.icons.vocabulary import concepts, index_by_key, key_of
+
+MAIN_CAPTIONS = 3
+
+
+def main() -> None:
+    vocabulary = kept("icon-vocabulary", concepts)
+    index = index_by_key(vocabulary)
+    runs = [([each.name, *each.synonyms, *each.captions[:MAIN_CAPTIONS]], [each.name, *each.captions]) for each in vocabulary]
+    controls = [control for group in lexicon.groups() for control in group.controls]
+    for control in controls:
+        # The lexicon knows which commands an icon stands for.
+        for icon in control.icons[:2] if control.role in ("command", "tab", "link") else ():
+            if (at := index.get(key_of(plain(icon)))) is not None:
+                runs[at][1].extend(control.labels[:2])
+    texts = [text for pair in runs for run in pair for text in run] + [each.labels[0] for each in controls]
+    spelled = {caption_key(text): plain(text) for text in reversed(texts)}
+    rows = {key: at for at, key in enumerate(spelled)}
+    vectors = TextEncoder(threads=None)(list(spelled.values()))
+    vectors[rows[""]] = 1e-6  # "No icon" is like nothing.
+    steps = np.abs(vectors).max(axis=1) / 127
+    captions = [list(dict.fromkeys(rows[caption_key(text)] for text in run)) for pair in runs for run in pair]
+    np.savez_compressed(
+        WEIGHTS / "captions.npz",
+        vectors=np.round(vectors / steps[:, None]).astype(np.int8),
+        steps=steps,
+        keys=np.frombuffer("\n".join(rows).encode(), np.uint8),
+        captions=np.concatenate(captions).astype(np.int32),
+        starts=np.cumsum([0, *map(len, captions[:-1])]).astype(np.int32),
+    )
+    print(f"wrote captions.npz: {len(rows)} captions for {len(vocabulary)} concepts")
+
+
+if __name__ == "__main__":
+    main()

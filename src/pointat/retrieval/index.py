@@ -1,0 +1,98 @@
+"""A perceived screen, made ready for any number of instructions."""
+
+from collections import defaultdict
+from collections.abc import Container, Hashable
+from typing import get_args
+
+import numpy as np
+
+from pointat.core.arrays import Floats, Indices
+from pointat.core.boxes import centres
+from pointat.language.encoder import TextEncoder
+from pointat.language.glossary import gloss
+from pointat.language.overlap import Overlap
+from pointat.language.words import plain
+from pointat.perception.detector import STATES
+from pointat.perception.perceiver import Sight
+from pointat.perception.pieces import SORTS, Source
+
+SOURCES: tuple[Source, ...] = get_args(Source)
+OVERLAY, DISABLED = STATES.index("overlay"), STATES.index("disabled")
+# A longer line is a sentence of a document. It is found by its words, which saves most of the encoding.
+_LONGEST_LABEL = 9
+
+
+class Index:
+    def __init__(self, sight: Sight, encode: TextEncoder, everyday: Container[str]) -> None:
+        self.sight = sight
+        rows = [
+            (element, form, SOURCES.index(source))
+            for element, text, source in sight.words
+            for form in (text, gloss(text))
+            if form and plain(form)
+        ]
+        self.labels = [label for _, label, _ in rows]
+        self.owners = np.array([element for element, _, _ in rows], np.intp)
+        self.sources = np.array([source for _, _, source in rows], np.intp)
+        self.overlap = Overlap(self.labels, everyday)
+        self.plain = [plain(label) for label in self.labels]
+        self.encoded = np.array([_has_meaning(text) for text in self.plain], bool)
+        self.vectors = encode([text for text, wanted in zip(self.plain, self.encoded, strict=True) if wanted])
+        self.pictured = np.flatnonzero(sight.glyph >= 0)
+        self.twins = _twins(sight)
+        """The same number for elements that nothing but their place tells apart."""
+        self.traits = _traits(sight)
+
+    def __len__(self) -> int:
+        return len(self.sight.boxes)
+
+
+def _has_meaning(text: str) -> bool:
+    return text.count(" ") < _LONGEST_LABEL and any("a" <= char <= "z" for char in text)
+
+
+def _traits(sight: Sight) -> Floats:
+    """What ranking knows of each element, whatever is asked."""
+    overlay = sight.states[:, OVERLAY]
+    in_front = float(np.sort(overlay)[-5:].sum()) / 5
+    is_icon = np.array([element.role == "icon" for element in sight.scene.elements], bool)
+    held = sight.holder >= 0
+    flags = [overlay, in_front * (1 - overlay), sight.states[:, DISABLED], held & is_icon, held & ~is_icon, sight.caption >= 0]
+    return np.hstack([sight.sorts, np.array(flags, np.float32).T])
+
+
+def _twins(sight: Sight) -> Indices:
+    """Elements that say or show the same are twins if they line up, or are of one sort on one layer."""
+    alike: dict[Hashable, list[int]] = defaultdict(list)
+    for element in sight.scene.elements:
+        kind = element.role if element.checked is not None or element.value is not None else element.role == "icon"
+        alike[element.text.casefold(), kind].append(element.id)
+    twins = np.arange(len(sight.boxes))
+    places = np.hstack([centres(sight.boxes), sight.boxes[:, :1]]) / sight.line
+    sort = sight.sorts.argmax(axis=1) + len(SORTS) * (sight.states[:, OVERLAY] > 0.5)
+    sort += 2 * len(SORTS) * ((sight.holder >= 0) + 2 * (sight.caption >= 0))
+    for members in map(np.array, alike.values()):
+        if len(members) == 1:
+            continue
+        if sight.scene.elements[members[0]].role == "icon":
+            # One name covers many pictures.
+            looks = sight.glyphs.vectors[sight.glyph[members]]
+            groups = _groups(looks)
+        else:
+            groups = [np.arange(len(members))]
+        for group in (members[each] for each in groups):
+            for key in (*places[group].T, sort[group]):
+                order = np.argsort(key, kind="stable")
+                for run in np.split(group[order], np.flatnonzero(np.diff(key[order]) > 0.2) + 1):
+                    if len(run) > 1:
+                        twins[np.isin(twins, twins[run])] = twins[run].min()
+    return twins
+
+
+def _groups(looks: Floats) -> list[Indices]:
+    left, groups = np.arange(len(looks)), []
+    while len(left):
+        same = looks[left] @ looks[left[0]] > 0.85
+        groups.append(left[same])
+        left = left[~same]
+    return groups

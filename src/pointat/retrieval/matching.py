@@ -1,0 +1,147 @@
+"""How well each element answers to a name, wherever it is.
+
+A text branch scores every label and an icon branch every picture, each on the one scale of log-odds against "nothing
+here is it". They are fused by a soft maximum, and a third score adds what the element's role and layer say.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pointat.core.arrays import Floats, Indices
+from pointat.language import overlap
+from pointat.language.captions import Affinity, Captions
+from pointat.language.encoder import TextEncoder
+from pointat.language.query import HINTS, Wording
+from pointat.language.words import FILLER, plain, stem, words_of
+from pointat.perception.icons import NO_ICON
+from pointat.perception.pieces import SORTS
+from pointat.retrieval.index import SOURCES, Index
+from pointat.retrieval.scorer import Scorer
+
+IMPOSSIBLE = -30.0
+BRANCHES = ("text", "icon")
+_FITS = {hint: np.array([fits.get(sort, 0) for sort in SORTS], np.float32) for hint, fits in HINTS.items()}
+_SHARPNESS = 16
+_SAME, _SPELLING, _LACKED, _OTHER_NUMBER = map(
+    overlap.FEATURES.index, ("same", "likeness of spelling", "numbers the label lacks", "another number")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One branch's features for one wording: a row for each label or picture, with the element that it is part of."""
+
+    branch: str
+    elements: Indices
+    features: Floats
+    context: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A value for each element."""
+
+    odds: Floats
+    """Log-odds that it answers to the name."""
+    parts: Mapping[str, Floats]
+    spelled: Floats
+    """1 where its text is the name, letter for letter."""
+
+
+def role_fit(index: Index, hint: str) -> Floats:
+    return index.sight.sorts @ _FITS[hint]
+
+
+class Matcher:
+    def __init__(self, encode: TextEncoder, captions: Captions) -> None:
+        self._encode, self._captions = encode, captions
+
+    def prepare(self, wordings: Sequence[Wording]) -> None:
+        """Encoding in one batch is quicker than one by one."""
+        self._encode([plain(wording.text) for wording in wordings])
+
+    def evidence(self, index: Index, wording: Wording) -> list[Evidence]:
+        (vector,) = self._encode([plain(wording.text)])
+        affinity = self._captions(wording.text, vector)
+        shared = index.overlap(wording.text)
+        similarity = 0.85 * shared[:, 3] * (0.6 + 0.4 * shared[:, 4])
+        similarity[index.encoded] = index.vectors @ vector
+        pictures = _picture_features(index, affinity)
+        rivals = [affinity.best, float(similarity.max(initial=0)), float(pictures[:, 1].max(initial=0))]
+        asked = self._wording_features(wording, rivals, shared)
+
+        sources = np.eye(len(SOURCES), dtype=np.float32)[index.sources]
+        text = [similarity, *(similarity - rival for rival in rivals), index.encoded, *shared.T, *sources.T]
+        # These are rules and not features: no likeness makes 41 into 42, or a near miss into a quotation.
+        possible = shared[:, _OTHER_NUMBER] == 0
+        if wording.exact:
+            possible &= ((shared[:, _SAME] == 1) | (shared[:, _SPELLING] > 0.8)) & (shared[:, _LACKED] == 0)
+
+        # An icon beside words that say something else is a decoration.
+        best_label = np.zeros(len(index) + 1, np.float32)
+        np.maximum.at(best_label, index.owners, similarity)
+        caption = index.sight.caption[index.pictured]
+        beside = np.where(caption >= 0, best_label[caption], best_label[index.pictured])
+        margins = [pictures[:, 1] - rival for rival in rivals]
+        icon = [*pictures.T, *margins, beside, beside > 0, index.sight.sorts[index.pictured, SORTS.index("icon")]]
+        shown = pictures[:, 5] > 0.3 if wording.exact else np.ones(len(pictures), bool)
+
+        context = _context(index, wording)
+        return [
+            Evidence(branch, elements[rows], _with(np.array(own, np.float32).T[rows], asked), _with(context[elements[rows]], asked))
+            for branch, elements, own, rows in (("text", index.owners, text, possible), ("icon", index.pictured, icon, shown))
+        ]
+
+    def match(self, index: Index, wordings: Sequence[Wording], scorers: Mapping[str, Scorer]) -> Match:
+        parts = {name: np.full(len(index), IMPOSSIBLE, np.float32) for name in BRANCHES}
+        odds, spelled = np.full(len(index), IMPOSSIBLE, np.float32), np.zeros(len(index), np.float32)
+        for wording in wordings:
+            if not wording.text:
+                fit = role_fit(index, wording.hint or "text")
+                odds = np.logaddexp(odds, 2.5 + 2.5 * np.log(fit + 0.01))
+                continue
+            for rows in self.evidence(index, wording):
+                own = scorers[rows.branch](rows.features)
+                np.logaddexp.at(parts[rows.branch], rows.elements, own)
+                np.logaddexp.at(odds, rows.elements, own + scorers["context"](rows.context))
+                if rows.branch == "text":
+                    np.maximum.at(spelled, rows.elements, rows.features[:, 5 + _SAME])
+        # Twins differ only by noise, which must not choose between them.
+        possible = odds > IMPOSSIBLE + 1
+        mean = np.bincount(index.twins, odds * possible) / np.maximum(np.bincount(index.twins, possible), 1)
+        odds = np.where(possible, mean[index.twins], odds).astype(np.float32)
+        fused = np.logaddexp(*parts.values())
+        return Match(odds, parts | {"role": odds - np.where(fused > IMPOSSIBLE + 1, fused, 0)}, spelled)
+
+    def _wording_features(self, wording: Wording, rivals: list[float], shared: Floats) -> Floats:
+        words = [word for word in words_of(wording.text) if word not in FILLER]
+        rare = sum(stem(word) not in self._captions.everyday for word in words)
+        flags = [wording.dropped_role, wording.dropped_verb, wording.dropped_clause, wording.named, wording.exact]
+        style = [wording.text[0].isupper(), len(words) < len(words_of(wording.text)), np.log1p(len(words)), min(rare, 2)]
+        return np.array([*flags, *style, *rivals, shared[:, _SAME].max(initial=0)], np.float32)
+
+
+def _picture_features(index: Index, affinity: Affinity) -> Floats:
+    glyphs, rows = index.sight.glyphs, index.sight.glyph[index.pictured]
+    guesses, chances = glyphs.guesses[rows], glyphs.chances[rows]
+    similarity = affinity.similarity[:, guesses]  # (2, icons, guesses)
+    # A soft maximum: one likely guess that fits well is enough, since a picture has many meanings.
+    soft = np.log((chances * np.exp(_SHARPNESS * similarity)).sum(axis=2)) / _SHARPNESS
+    expected = (chances * similarity).sum(axis=2) / chances.sum(axis=1)
+    named = np.sqrt((chances * affinity.named[:, guesses]).sum(axis=2))
+    sureness = [chances[:, 0], chances[:, :5].sum(axis=1), (chances * (guesses == NO_ICON)).sum(axis=1)]
+    return np.array([*soft, *expected, *named, *similarity[:, :, 0], *sureness], np.float32).T
+
+
+def _context(index: Index, wording: Wording) -> Floats:
+    fit = role_fit(index, wording.hint) if wording.hint else np.zeros(len(index), np.float32)
+    misfit = np.log(fit + 0.03) * bool(wording.hint)
+    # A role word is a stronger claim than the verb "type" or "turn on".
+    stated = wording.dropped_role or not wording.dropped_verb
+    return np.hstack([index.traits, np.array([fit * stated, misfit * stated, fit * (not stated), misfit * (not stated)]).T])
+
+
+def _with(rows: Floats, shared: Floats) -> Floats:
+    return np.hstack([rows, np.broadcast_to(shared, (len(rows), len(shared)))], dtype=np.float32)

@@ -1,0 +1,39 @@
+"""Readings that only the screen suggests: in "edit invoice 42", the text Invoice 42 says where and "edit" says what."""
+
+import re
+from dataclasses import replace
+
+from pointat.language.phrases import unwrapped, wordings_of
+from pointat.language.query import Query, Reading, Wording
+from pointat.language.words import FILLER, plain
+from pointat.retrieval.index import Index
+
+_LINKS = r"(?:the|a|an|my|this|to|of|for|on|in|from|with|by|about|called|named)"
+_LEFT_OVER = re.compile(rf"(?:\b{_LINKS} )+\x00|\x00(?: (?:tab|card|panel|row|section|window|dialog|item|entry)\b)?", re.IGNORECASE)
+_MAX_MENTIONS = 2
+
+
+def mentions(instruction: str, index: Index) -> list[Reading]:
+    text, named = unwrapped(instruction)
+    tokens = text.split()[:24]
+    labels = {f" {label} " for label in index.plain if label.count(" ") < 8}
+    joined, found, taken = "|".join(labels), [], set[int]()
+    spans = [(start, start + length) for length in range(min(len(tokens) - 1, 6), 0, -1) for start in range(len(tokens) - length + 1)]
+    for start, end in spans:
+        name = " ".join(tokens[start:end])
+        words = plain(name).split()
+        if not words or words[0] in FILLER or words[-1] in FILLER or taken.intersection(range(start, end)):
+            continue
+        # Part of a label will do, if it is too particular to be there by chance.
+        particular = len(words) > 1 or words[0].isdigit() or (start > 0 and name[0].isupper())
+        if f" {' '.join(words)} " not in (joined if particular else labels) or (start == 0 and not particular):
+            continue
+        marked = " ".join([*tokens[:start], "\x00", *tokens[end:]])
+        rest = " ".join(_LEFT_OVER.sub("\x00", _LEFT_OVER.sub("\x00", marked)).replace("\x00", "").split())
+        if set(plain(rest).split()) - FILLER:
+            taken.update(range(start, end))
+            wordings = tuple(replace(each, dropped_clause=False) for each in wordings_of(rest, named=named))
+            anchor = Query((Wording(name, named=True),))
+            found.append(Reading(Query(wordings, (("inside", anchor),)), "mention"))
+    # "The Email field" mentions Email, but is no relation.
+    return [reading for reading in found if all(each.text for each in reading.query.wordings)][:_MAX_MENTIONS]
