@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pointat.synthetic import lexicon, staples, widgets
+from pointat.synthetic import letters, lexicon, staples, widgets
 from pointat.synthetic.assets import Split
 from pointat.synthetic.fonts import font_families
 from pointat.synthetic.icon_families import families
@@ -96,3 +96,17 @@ def test_splits_share_no_font_icon_family_or_phrase(one, other):
     for assets in (font_families, families, phrases):
         assert assets(one)
         assert set(assets(one)).isdisjoint(assets(other))
+
+
+def test_a_letter_in_a_toolbar_is_an_icon_and_not_text(page, render):
+    rendering = render(page, div("row", letters.tools(page, letters.FINDING, 3, 16)))
+    names = [part["name"] for part in rendering.parts if part["kind"] == "icon"]
+    assert names == ["match case", "whole word", "regular expression"]
+    assert not texts(rendering)
+
+
+def test_a_badge_leaves_the_box_of_its_icon_whole(page, render):
+    icon = page.icon_for(staples.SAVE, 24)
+    plain, badged = (render(page, div("row pad", page.icon(icon, 24, badge))) for badge in ("", widgets.count(page)))
+    assert [part["kind"] for part in badged.parts] == ["icon", "text"]
+    assert badged.parts[0] == plain.parts[0]

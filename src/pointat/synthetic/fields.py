@@ -20,7 +20,7 @@ def frame(page: Page, kind: str, value: str, mark: str = "", width: int = 0, loo
         arrow = '<select></select><i class="native-arrow" data-kind="icon" data-name="chevron down"></i>'
         inner += arrow if kind == "dropdown" else "<input>"
     elif kind == "dropdown":
-        split = page.platform == "desktop" and page.chance(0.3)
+        split = page.platform == "desktop" and page.chance(0.45)
         look += " trailing" if split else " trailing closed"
         inner += div("stepper", page.glyph("down")) if split else page.glyph("down")
     elif kind == "spin" and page.theme.toolkit == "gtk":
@@ -70,7 +70,7 @@ def option(page: Page, control: Control, *, trailing: bool = False) -> str:
     role = "radio" if control.role == "radio" else role
     mark, words = tick(page, role, page.target(role, control, label)), page.text(label, key=True)
     state = " off" * page.chance(0.06)
-    if trailing and role == "switch":
+    if trailing and (role == "switch" or page.platform == "mobile"):
         return div("row" + state, words, SPACER, mark)
     return div("row" + state, mark, words, style="gap:0.5em")
 
@@ -152,4 +152,5 @@ def _with_addon(page: Page, control: Control, label: str) -> str | None:
 def group_box(page: Page, most: int, *, narrow: bool = False) -> str:
     with page.within(section=None):
         title, grid = form(page, most, narrow=narrow)
-    return div("group col", div("legend", page.text(title, "heading")), grid)
+    legend = widgets.expander(page, title) if page.chance(0.2) else page.text(title, "heading")
+    return div("group col", div("legend", legend), grid)

@@ -30,6 +30,7 @@ GLYPHS = {
     "minus": "M3 8h10",
     "check": "M3 8.500l3.500 3.500L13 4.500",
     "dot": "M5 8a3 3 0 106 0 3 3 0 10-6 0z",
+    "ring": "M2.500 8a5.500 5.500 0 1011 0 5.500 5.500 0 10-11 0",
     "menu": "M2 4h12M2 8h12M2 12h12",
     "search": "M10 10l4 4M2 6.500a4.500 4.500 0 109 0 4.500 4.500 0 10-9 0",
 }
@@ -54,6 +55,21 @@ def best_at(rng: Random, icons: list[Icon], pixels: float) -> Icon:
         return rng.random() * 4 + (abs(Image.open(io.BytesIO(icon.png)).width - pixels) if icon.png else 2)
 
     return min(icons, key=misfit)
+
+
+@cache
+def emblems(family: Family) -> list[Icon]:
+    """The icons that bear being drawn large, one of each name: neither small bitmaps nor long wordmarks."""
+
+    def fits(icon: Icon) -> bool:
+        if icon.png:
+            return Image.open(io.BytesIO(icon.png)).width >= 32
+        view = re.search(r'viewBox="0 0 ([\d.]+) ([\d.]+)"', icon.svg or "")
+        return view is None or float(view[1]) < 1.4 * float(view[2])
+
+    # The largest file of a name wins: the small ones are a theme's grey, symbolic versions.
+    plainest_first = sorted(family.icons(), key=lambda icon: len(icon.png or icon.svg or ""))
+    return list({icon.names[0]: icon for icon in plainest_first if len(icon.names[0]) < 20 and fits(icon)}.values())
 
 
 def picture_markup(icon: Icon, *, colour: bool) -> str:

@@ -54,7 +54,7 @@ class Page:
         else:
             self.scale = rng.choices((1.0, 1.25, 1.5, 2.0), (66, 13, 12, 9))[0]
             self.width, self.height = rng.choice(_DESKTOP_SIZES[3 * (platform == "web") : 8 if self.scale == 1 else 5])
-        self.chinese = self.chance(0.07)
+        self.chinese = self.chance({"desktop": 0.07, "web": 0.16, "mobile": 0.28}[platform])
         self.family = self._pick_family()
         self.fonts = {"ui": self._pick_font("serif" if self.chance(0.03) else "sans")}
         self.targets: list[Target] = []
@@ -138,10 +138,19 @@ class Page:
     def any_icon(self) -> Icon:
         return self.rng.choice(self.family.icons())
 
-    def icon(self, icon: Icon | None, size: float, badge: str = "") -> str:
+    def emblems(self) -> list[Icon]:
+        """Icons for applications, from any family that has colours of its own."""
+        bright = [family for family in families(self._asset_split()) if family.colour]
+        logos = [family for family in bright if family.key in ("logos", "devicon")]
+        return icons.emblems(self.rng.choice(logos if logos and self.chance(0.45) else bright))
+
+    def icon(self, icon: Icon | None, size: float, badge: str = "", *, colour: bool = False) -> str:
+        """With `colour`, the icon brings its own colours whatever the page's family."""
         if icon is None:
             return ""
-        return _icon(icon.names[0], icons.picture_markup(icon, colour=self.family.colour) + badge, round(size))
+        return _icon(
+            icon.names[0], icons.picture_markup(icon, colour=colour or self.family.colour) + badge, round(size)
+        )
 
     def glyph(self, name: str, size: float | None = None) -> str:
         """A glyph of `icons.GLYPHS`, or an arrow in the theme's style for "up", "down", "left" and "right"."""

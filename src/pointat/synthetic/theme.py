@@ -19,7 +19,7 @@ class _Look(NamedTuple):
 
 
 _LOOKS = {
-    "gtk": _Look("gradient bordered flat", "plain plain inset", "line boxed", "filled plain", (3, 6)),
+    "gtk": _Look("gradient bordered flat", "plain plain inset", "strip strip line boxed", "filled plain", (3, 6)),
     "fusion": _Look("gradient gradient bordered", "plain inset", "boxed folder", "plain plain tinted", (1, 3)),
     "windows": _Look("bordered", "plain fluent", "boxed folder", "plain filled", (0, 4)),
     "classic": _Look("bevel", "sunken", "boxed", "plain", (0, 0)),
@@ -48,6 +48,11 @@ class Theme:
     classes: tuple[str, ...]
     variables: dict[str, str]
 
+    @property
+    def tight(self) -> bool:
+        """Whether small icons sit against their text, as those of an icon font do."""
+        return "i-tight" in self.classes
+
 
 def colour(hue: float, saturation: float, lightness: float) -> str:
     channels = colorsys.hls_to_rgb(hue / 360 % 1, min(max(lightness, 0), 1), saturation)
@@ -61,7 +66,11 @@ def random_theme(rng: Random, platform: Platform) -> Theme:
     sizes = {"desktop": (10, 11, 12, 12, 12, 13, 13, 13.33, 13.33, 14, 14.67, 14.67, 16), "mobile": (14, 15, 16, 17)}
     size = rng.choice(sizes.get(platform, (11, 12, 13, 13, 14, 14, 14, 14, 15, 16, 16)))
     variants = {"b": look.buttons, "f": look.fields, "t": look.tabs, "m": look.marks}
-    variants |= {"g": "boxed bold bold ruled", "s": "solid solid solid hollow thin", "h": "hinted hinted loose"}
+    variants |= {"g": "boxed bold bold ruled", "s": "solid solid phone hollow thin", "h": "hinted hinted loose"}
+    variants |= {"i": {"desktop": "apart apart apart tight", "web": "apart tight", "mobile": "apart"}[platform]}
+    variants |= {"c": "plain cells cells" if toolkit == "gtk" else "plain plain plain cells"}
+    if platform == "mobile":
+        variants |= {"s": "phone phone phone solid thin hollow"}
     variants |= {"a": "grey" if platform == "mobile" else "grey subpixel"}
     return Theme(
         toolkit,
@@ -116,8 +125,10 @@ def _palette(rng: Random, dark: bool, platform: Platform, toolkit: str) -> dict[
         "sheen": rng.choice(("none", "none", "linear-gradient(#fff2, #0001)")),
         "shadow": rng.choice(("0 0 1px #0005", "0 1px 3px #0003", "0 2px 10px #0002")),
         "lift": rng.choice(("none", "2px 2px 4px #0005", "0 6px 24px #0006")),
-        "muted": f"{rng.randint(52, 78)}%",
-        "mark-ink": f"{rng.randint(28, 75)}%",
+        "pale": f"{rng.randint(2, 14)}%",
+        "switched": rng.choice((accent, "#34c759")),
+        "muted": f"{rng.randint(42, 78)}%",
+        "mark-ink": f"{rng.randint(16, 70)}%",
         "faded": f"{rng.uniform(0.35, 0.5):.2f}",
     }
 
@@ -139,9 +150,10 @@ def _metrics(rng: Random, size: float, platform: Platform, radius: int) -> dict[
         "tool-pad": rng.randint(2, 7),
         "tool-gap": rng.choice((0, 0, 1, 2, 4)),
         "button-width": 0 if roomy else rng.choice((0, 72, 84)),
-        "mark-size": round(size * rng.uniform(1, 1.3)),
+        "mark-size": rng.randint(13, 24) if roomy else round(size * rng.uniform(1, 1.3)),
+        "snug": rng.randint(1, 3),
         "mark-line": rng.choice((1, 1, 1, 2)),
-        "switch": round(size * rng.uniform(1.15, 1.8)),
+        "switch": rng.randint(22, 32) if platform == "mobile" else round(size * rng.uniform(1.15, 1.9)),
         "scroll": rng.randint(10, 17),
         "ring": rng.choice((0, 1, 3)),
         "press-line": rng.randint(0, 1),

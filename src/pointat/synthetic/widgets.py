@@ -11,7 +11,7 @@ TONES = ("#dc3545", "#198754", "#6c757d", "#e08600", "#0d94b8", "#6f42c1", "#343
 def button(page: Page, control: Control, look: str = "", *, label: str | None = None, pictured: float = 0.2) -> str:
     """`look` is any of "solid", "outline", "default", "bare", "chip" and "off"."""
     label = label or page.label(control)
-    icon = page.icon_for(control, 16) if page.chance(pictured) else None
+    icon = page.icon_for(control, 16) if page.chance(pictured * (3 if page.theme.tight else 1)) else None
     mark = page.target("button", control, label, icon.names if icon else ())
     words = page.text(label.upper() if page.theme.capitals else label, "button", key=True)
     inner = page.icon(icon, max(16, page.theme.size * 1.1)) + words
@@ -23,7 +23,7 @@ def button(page: Page, control: Control, look: str = "", *, label: str | None = 
 
 def any_look(page: Page) -> str:
     if page.platform == "desktop":
-        return "off" if page.chance(0.1) else ""
+        return "off" if page.chance(0.2) else ""
     return page.rng.choice(("", "", "solid", "solid", "solid", "outline", "outline", "bare", "solid off"))
 
 
@@ -54,11 +54,15 @@ def glyph_tool(page: Page, control: Control, glyph: str, classes: str = "tool", 
 def tools(page: Page, most: int, size: float, look: str = "", *, badges: float = 0) -> list[str]:
     group, controls = page.pick("command link tab", most, pictured=True)
     with page.within(group=group):
-        return [tool(page, each, size, look, badge=_count(page) if page.chance(badges) else "") for each in controls]
+        return [tool(page, each, size, look, badge=count(page) if page.chance(badges) else "") for each in controls]
 
 
-def _count(page: Page) -> str:
-    return div("corner", page.text(str(page.rng.randint(1, 15))))
+def count(page: Page) -> str:
+    """A number on the corner of an icon, of which it covers up to a third."""
+    rng = page.rng
+    place = f"left:{rng.randint(42, 68)}%;bottom:{rng.randint(44, 62)}%"
+    paint = f"font-size:{rng.randint(9, 11)}px;background:{rng.choice(('#f33', '#ffa000', *TONES))}"
+    return div("corner", page.text(str(rng.randint(1, rng.choice((9, 99))))), style=f"{place};{paint}")
 
 
 def badge(page: Page, words: str) -> str:
@@ -69,7 +73,11 @@ def badge(page: Page, words: str) -> str:
 
 def link(page: Page, control: Control, classes: str = "link", label: str | None = None) -> str:
     label = label or page.label(control)
-    return f"<span {page.target('link', control, label)}>{page.text(label, 'link', classes)}</span>"
+    icon = page.icon_for(control, 16) if page.theme.tight and page.chance(0.5) else None
+    mark, words = page.target("link", control, label, icon.names if icon else ()), page.text(label, "link", classes)
+    if icon:
+        return div(f"row snug {classes}", page.icon(icon, page.theme.size), words, attributes=mark)
+    return f"<span {mark}>{words}</span>"
 
 
 def links(page: Page, most: int, classes: str = "row", ink: str = "link") -> str:
@@ -85,12 +93,15 @@ def item(page: Page, control: Control, *, size: float = 0, look: str = "", befor
     mark = page.target("item", control, label, icon.names if icon else ())
     picture = page.icon(icon, size) or (div("", style=f"width:{size}px") if size else "")
     words = page.text(label, "menu_item")
+    if after and page.theme.tight and not size:
+        return div(f"item {look}", before, div("row snug", words, after), attributes=mark)
     return div(f"item {look}", before, picture, words, after and SPACER + after, attributes=mark)
 
 
 def navigation(page: Page, most: int, size: float, *, extras: float = 0) -> list[str]:
     group, controls = page.pick(page.rng.choice(("link tab", "link tab command")), most, pictured=bool(size))
-    current = page.rng.randrange(2 * most)
+    current = page.rng.randrange(most + 2)
+    bullet = page.glyph(page.rng.choice(("ring", "ring", "dot"))) if size and page.chance(0.2) else ""
 
     def extra() -> str:
         if not page.chance(extras):
@@ -99,7 +110,9 @@ def navigation(page: Page, most: int, size: float, *, extras: float = 0) -> list
 
     with page.within(group=group):
         return [
-            item(page, control, size=size, look="on" * (index == current), after=extra())
+            item(
+                page, control, size=0 if bullet else size, look="on" * (index == current), before=bullet, after=extra()
+            )
             for index, control in enumerate(controls)
         ]
 
@@ -131,6 +144,11 @@ def document_tabs(page: Page, records: content.Records, *, closable: bool = True
         icon = page.icon(page.any_icon(), 16) if pictured else ""
         drawn.append(div("tab on" if name == current else "tab", icon, page.text(name, "tab"), cross, attributes=mark))
     return div("row tabs chrome", drawn, glyph_tool(page, staples.NEW_TAB, "plus", "tab") if page.chance(0.5) else "")
+
+
+def expander(page: Page, words: str) -> str:
+    arrow = page.glyph(page.rng.choice(("caret right", "caret down")))
+    return div("row snug", arrow, page.text(words, "heading", "bold"))
 
 
 def heading(page: Page, words: str, times: float) -> str:

@@ -133,6 +133,8 @@ function inkOf(element) {
   const frame = boxOf(element);
   const image = element.querySelector("img");
   if (image) return image.naturalWidth ? opaqueBounds(image, boxOf(image)) : null;
+  const letters = element.querySelector(".letters");
+  if (letters) return letterBounds(letters);
   const shapes = all("path, rect, circle, ellipse, line, polyline, polygon, use", element).flatMap((shape) => {
     const { fill, stroke, strokeWidth } = getComputedStyle(shape);
     if ((fill === "none" && stroke === "none") || shape.closest("defs, mask, clipPath")) return [];
@@ -141,6 +143,20 @@ function inkOf(element) {
     return [boxOf(shape).map((edge, i) => edge + (i < 2 ? -reach : reach))];
   });
   return shapes.length ? meet(shapes.reduce(join), frame) : frame;
+}
+
+/** The ink of letters that serve as an icon, with any bar under them. */
+function letterBounds(letters) {
+  const style = getComputedStyle(letters);
+  pen.font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+  const ink = pen.measureText(letters.textContent);
+  const range = new Range();
+  range.selectNodeContents(letters);
+  const [x, top] = boxOf(range);
+  const y = top + ink.fontBoundingBoxAscent;
+  const box = [x - ink.actualBoundingBoxLeft, y - ink.actualBoundingBoxAscent, x + ink.actualBoundingBoxRight, y + ink.actualBoundingBoxDescent];
+  const [left, , right, bottom] = boxOf(letters);
+  return parseFloat(style.borderBottomWidth) ? join(box, [left, y, right, bottom]) : box;
 }
 
 function opaqueBounds(image, [left, top, right, bottom]) {

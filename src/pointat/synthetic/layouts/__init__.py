@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pointat.synthetic.layouts import desktop, phone, web
+from pointat.synthetic.layouts import desktop, phone, portal, web
 from pointat.synthetic.page import Page
 from pointat.synthetic.theme import Platform
 
@@ -16,17 +16,20 @@ class Layout(NamedTuple):
 
 
 LAYOUTS = (
-    Layout("window", "desktop", 20, desktop.window),
+    Layout("window", "desktop", 15, desktop.window),
     Layout("menu", "desktop", 10, desktop.window_with_menu),
     Layout("dialog", "desktop", 15, desktop.window_with_dialog),
-    Layout("desktop", "desktop", 4, desktop.workspace),
-    Layout("calculator", "desktop", 2, desktop.calculator),
+    Layout("desktop", "desktop", 5, desktop.workspace),
+    Layout("calculator", "desktop", 1, desktop.calculator),
     Layout("dashboard", "web", 11, web.dashboard),
     Layout("table", "web", 8, web.records),
     Layout("form", "web", 9, web.forms),
     Layout("shop", "web", 3, web.shop),
     Layout("mail", "web", 3, web.mail),
     Layout("site", "web", 6, web.site),
-    Layout("phone", "mobile", 8, phone.app),
-    Layout("launcher", "mobile", 1, phone.launcher),
+    Layout("settings", "web", 4, web.settings),
+    Layout("portal", "web", 7, portal.portal),
+    Layout("start", "web", 3, portal.start_page),
+    Layout("phone", "mobile", 22, phone.app),
+    Layout("launcher", "mobile", 4, phone.launcher),
 )

@@ -1,6 +1,6 @@
 """Desktop applications, and the desktop itself."""
 
-from pointat.synthetic import content, fields, pictures, staples, widgets
+from pointat.synthetic import applications, content, fields, letters, pictures, staples, widgets
 from pointat.synthetic.layouts import bodies, documents, overlays
 from pointat.synthetic.page import SPACER, Page, div, named
 
@@ -22,7 +22,7 @@ def window(page: Page, *, menus: bool = False) -> str:
         (documents.document, documents.code, documents.terminal, bodies.sheet, _file_list, _icon_view, _canvas)
     )(page)
     centre = div("col tight grow clip", tabs, div("split", body, widgets.scroll_bar(page)))
-    bottom = (_find_bar(page) if page.chance(0.2) else "") + (_status_bar(page) if page.chance(0.8) else "")
+    bottom = (_find_bar(page) if page.chance(0.3) else "") + (_status_bar(page) if page.chance(0.8) else "")
     return "".join(top) + div("split framed", left, centre, right) + bottom
 
 
@@ -57,10 +57,14 @@ def menu_bar(page: Page) -> str:
 def toolbar(page: Page, size: int) -> str:
     rng = page.rng
     style = rng.choices(("plain", "button", "beside", "stacked"), (72, 10, 9, 9))[0]
-    pieces = []
+    pieces: list[str] = []
+    lettered = style == "plain" and page.chance(0.45)
     for _ in range(rng.randint(4, 9) if style == "plain" else 3):
         if page.chance(0.17):
             pieces.append(fields.unlabelled(page))
+        if lettered and page.chance(0.4):
+            pieces += letters.tools(page, letters.FORMATTING, rng.randint(4, 8), size)
+            lettered = False
         group, controls = page.pick("command checkbox radio", rng.randint(3, 7), pictured=True)
         for control in controls:
             state = rng.choices(("", "off", "pressed"), (85, 10, 5))[0]
@@ -95,7 +99,11 @@ def _side_list(page: Page) -> str:
     else:
         rows = []
         for _ in range(page.rng.randint(2, 3)):
-            rows += [div("item muted bold", page.text(content.topic(page.rng).title(), "heading"))]
+            title = content.topic(page.rng).title()
+            folding = page.theme.tight or page.chance(0.3)
+            rows += [
+                div("item", widgets.expander(page, title) if folding else page.text(title, "heading", "muted bold"))
+            ]
             rows += widgets.navigation(page, 6, 16)
     surface = page.rng.choice(("paper", "chrome"))
     return div(f"col tight side clip {surface}", rows, style=f"width:{page.rng.randint(160, 240)}px")
@@ -125,8 +133,11 @@ def _canvas(page: Page) -> str:
 def _find_bar(page: Page) -> str:
     cross = widgets.glyph_tool(page, staples.CLOSE, "close")
     steps = [widgets.button(page, control, pictured=0.5) for control in (staples.PREVIOUS, staples.NEXT)]
-    options = [fields.option(page, control) for control in page.pick("checkbox", 2)[1]]
-    return div("row bar", cross, fields.search(page, 220), steps, options)
+    if page.chance(0.6):
+        options = letters.tools(page, letters.FINDING, 3, 16)
+    else:
+        options = [fields.option(page, control) for control in page.pick("checkbox", 2)[1]]
+    return div("row bar", cross, fields.search(page, page.rng.choice((0, 220))), steps, options)
 
 
 def _status_bar(page: Page) -> str:
@@ -141,7 +152,10 @@ def browser_chrome(page: Page) -> str:
     moves = [widgets.tool(page, control, 18) for control in (staples.BACK, staples.FORWARD, staples.RELOAD)]
     mark = page.target("input", staples.ADDRESS, None)
     lock = page.icon(page.any_icon(), 14)
-    location = fields.frame(page, "input", content.address(page.rng), mark, look="search grow", lead=lock)
+    look = page.rng.choice(("search", "pill grey", "pill grey", "pill faint", "grey"))
+    address = div("value", page.text(content.address(page.rng), "value"))
+    star = widgets.tool(page, staples.FAVOURITE, 16) if page.has_icon(staples.FAVOURITE) else ""
+    location = div(f"field grow {look}", lock, address, star, attributes=f'data-kind="input" {mark}')
     bar = div("row bar paper ruled", moves, location, widgets.tools(page, 3, 18), widgets.tool(page, staples.MORE, 18))
     return div("col tight t-folder", tabs, bar, style="font-size:13px;--height:30px;--gap:5px")
 
@@ -149,10 +163,17 @@ def browser_chrome(page: Page) -> str:
 def workspace(page: Page, app: str | None = None) -> str:
     """A wallpaper with icons, a task bar and one window."""
     rng = page.rng
-    cells = bodies.captioned_icons(page, rng.randint(8, 20), rng.choice((32, 48)), 92)
+    if page.chance(0.6):
+        entries = applications.entries(page, rng.randint(8, 16), rng.randint(32, 64))
+        cells = [div("", entry, style="width:92px;margin-top:8px") for entry in entries]
+    else:
+        cells = bodies.captioned_icons(page, rng.randint(8, 20), rng.choice((32, 48)), 92)
     shortcuts = div("col flow grow clip", cells, style="color:#fff;text-shadow:0 1px 2px #000")
     start = widgets.button(page, named(rng.choice(("Start", "Applications", "Activities"))), "", pictured=0)
-    running = widgets.tools(page, 7, rng.choice((22, 24, 32)))
+    if page.chance(0.7):
+        running = [applications.dock(page, rng.randint(5, 12), rng.randint(32, 52))]
+    else:
+        running = widgets.tools(page, 7, rng.choice((22, 24, 32)))
     tray = *widgets.tools(page, 4, 16), page.text(content.clock(rng))
     bar = div(f"row bar {rng.choice(('band', 'chrome'))}", start, running, SPACER, tray)
     place = f"left:{rng.randint(24, 40)}%;top:{rng.randint(8, 14)}%;"

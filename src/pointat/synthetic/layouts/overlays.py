@@ -8,7 +8,7 @@ from pointat.synthetic.page import SPACER, Page, div, named
 COVER = "data-cover"
 
 
-def title_bar(page: Page, title: str, *, whole: bool = True) -> str:
+def title_bar(page: Page, title: str, *, whole: bool = True, surface: str = "") -> str:
     """Without `whole`, it has only the button that closes it."""
     rng = page.rng
     words = page.text(title, "heading", "bold" * page.chance(0.5))
@@ -21,7 +21,7 @@ def title_bar(page: Page, title: str, *, whole: bool = True) -> str:
     style = rng.choice(("padding:4px 12px", "padding:4px", "padding:3px;background:#8885;border-radius:50%"))
     controls = [widgets.glyph_tool(page, control, glyph, "tool", style) for control, glyph in shapes.items()]
     icon = page.icon(page.any_icon(), 16) * page.chance(0.5)
-    surface = rng.choice(("band", "chrome", "chrome ruled", "paper"))
+    surface = surface or rng.choice(("band", "chrome", "chrome ruled", "paper", "ruled muted"))
     inner = icon, SPACER * page.chance(0.6), words, SPACER, *controls
     return div(f"row bar {surface}", inner, style="padding-block:4px")
 
@@ -34,7 +34,7 @@ def _light(page: Page, control: Control, ink: str) -> str:
 def menu(page: Page, anchor: int | None, *, beside: bool = False) -> str:
     """An open menu under the target `anchor`, or a context menu. It may have a submenu open."""
     rng, desktop = page.rng, page.platform == "desktop"
-    pictured, keyed, series = page.chance(0.6), desktop and page.chance(0.8), page.series("menu item")
+    pictured, keyed, series = page.chance(0.5), desktop and page.chance(0.8), page.series("menu item")
     gutter = div("", style="width:16px") * (desktop or pictured)
     rows, parents = [], []
     for _ in range(rng.randint(2, 4) if desktop and not beside else 1):
@@ -52,13 +52,16 @@ def menu(page: Page, anchor: int | None, *, beside: bool = False) -> str:
                 mark = page.target("menu_item", control, label, icon.names if icon else ())
             dots = rng.choice(("...", "…")) * (desktop and not more and page.chance(0.25))
             words = page.text(label + dots, "menu_item", style="margin-right:2em", key=True)
-            state = rng.choices(("", "off", "on"), (85, 10, 5))[0]
+            state = rng.choices(("", "off", "on"), (72, 20, 8))[0]
             tail = page.glyph("right") if more else keys
             rows.append(div(f"item {state}", lead or gutter, words, SPACER, tail, attributes=mark))
         rows.append(div("hr"))
     place = f"left:{rng.randint(10, 60)}%;top:{rng.randint(8, 30)}%"
+    place += f";min-width:{rng.randint(220, 380)}px" if desktop and page.chance(0.5) else ""
     attached = "" if anchor is None else f'data-anchor="{anchor}" {"data-beside" * beside}'
-    popup = div("col popup overlay", rows[:-1], style=place, attributes=f"{COVER} {attached}")
+    popup = div(
+        "col popup overlay" + " plain" * page.chance(0.4), rows[:-1], style=place, attributes=f"{COVER} {attached}"
+    )
     return popup + (menu(page, rng.choice(parents), beside=True) if parents and page.chance(0.3) else "")
 
 
@@ -74,9 +77,9 @@ def _list_box(page: Page) -> str:
 
 def desktop_dialog(page: Page) -> str:
     rng = page.rng
-    title = page.pick(fields.ROLES, 4)[0].title
+    title, thin = page.pick(fields.ROLES, 4)[0].title, page.chance(0.35)
     with page.within(section=title):
-        bar = title_bar(page, title, whole=page.chance(0.2))
+        bar = title_bar(page, title, whole=page.chance(0.2), surface="band" * thin)
         if page.chance(0.12):
             body = div(
                 "row pad", page.icon(page.any_icon(), 40), div("", documents.paragraph(page, 2), style="width:24em")
@@ -94,9 +97,12 @@ def desktop_dialog(page: Page) -> str:
         main = [staples.CANCEL, rng.choice((staples.OK, staples.OK, staples.SAVE)), *[staples.APPLY] * page.chance(0.4)]
         rng.shuffle(main)
         chosen = rng.choice(("default", "solid", ""))
-        closing = [widgets.button(page, each, chosen * (each is staples.OK)) for each in main]
-        footer = div("row pad", extra, SPACER, closing)
-    return _centred(page, div("col window overlay", bar, body, footer, attributes=COVER), dimmed=page.chance(0.25))
+        closing = [
+            widgets.button(page, each, chosen if each is staples.OK else widgets.any_look(page)) for each in main
+        ]
+        footer = div("row pad", extra, SPACER, closing, style="background:#8882" * page.chance(0.3))
+    window = div("col window overlay" + " thin" * thin, bar, body, footer, attributes=COVER)
+    return _centred(page, window, dimmed=not thin and page.chance(0.25))
 
 
 def web_dialog(page: Page) -> str:

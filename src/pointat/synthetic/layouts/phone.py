@@ -1,22 +1,24 @@
 """Phone screens."""
 
-from pointat.synthetic import content, fields, pictures, staples, widgets
-from pointat.synthetic.layouts import bodies, documents, overlays
+from pointat.synthetic import applications, content, fields, pictures, searches, staples, widgets
+from pointat.synthetic.layouts import bodies, documents, overlays, portal, rows
 from pointat.synthetic.lexicon import Control
 from pointat.synthetic.page import SPACER, Page, div
-from pointat.synthetic.theme import colour
 
 _INDICATORS = (("wifi", "wi fi"), ("signal", "signal cellular alt", "cell signal full"), ("battery full", "battery"))
 
 
 def app(page: Page) -> str:
-    rng = page.rng
-    lead = widgets.tool(page, rng.choice((staples.BACK, staples.BACK, staples.MENU)), 24)
+    rng, size = page.rng, page.rng.randint(24, 32)
+    lead = widgets.tool(page, rng.choice((staples.BACK, staples.BACK, staples.MENU)), size)
     title = widgets.heading(page, content.topic(rng).title(), rng.uniform(1.1, 1.5))
-    bar = div("row pad clip", lead, title, SPACER, widgets.tools(page, rng.randint(1, 3), 24))
+    middle = searches.wide(page) if page.chance(0.25) else title + SPACER
+    bar = div("row pad clip", lead, middle, widgets.tools(page, rng.randint(1, 2), size, badges=0.25))
     top = div(f"col tight {rng.choice(('band', 'paper', 'chrome'))}", _status_bar(page), bar)
     strip = rng.choice((_chips, _segments, _search))(page) if page.chance(0.7) else ""
-    body = rng.choice((_settings, _settings, _settings, _form, _form, _inbox, _feed, _dialler))(page)
+    body = rng.choice((*[rows.settings] * 4, _form, _ruled_form, _ruled_form, _home, _home, _inbox, _feed, _dialler))(
+        page
+    )
     markup = top + div("col tight grow clip paper", strip, body) + (_tab_bar(page) if page.chance(0.65) else "")
     if page.chance(0.3):
         place = (
@@ -29,20 +31,10 @@ def app(page: Page) -> str:
 
 
 def launcher(page: Page) -> str:
-    rng, cells = page.rng, []
-    for _ in range(4):
-        for control in page.pick("command link", 6, pictured=True)[1]:
-            icon, label = page.icon_for(control, 30), min(control.labels, key=len)
-            plate = f"padding:12px;border-radius:16px;background:{colour(rng.uniform(0, 360), 0.7, 0.45)}"
-            mark = page.target("item", control, label, icon.names if icon else ())
-            caption = div("prose small", page.text(label))
-            cells.append(
-                div("col tight centre", div("row", page.icon(icon, 30), style=plate), caption, attributes=mark)
-            )
-    grid = div("grid pad", cells, style="grid-template-columns:repeat(4,minmax(0,1fr));align-items:start")
-    return div(
-        "col grow clip", _status_bar(page), _search(page), grid, style=f"color:#fff;{pictures.scenery(rng, 0.45)}"
-    )
+    rng, size = page.rng, page.rng.randint(44, 64)
+    blocks = rng.sample((_search(page), applications.grid(page, 4, rng.randint(2, 5), size)), 2)
+    inner = _status_bar(page), div("col grow clip", blocks), div("pad", applications.dock(page, 4, size))
+    return div("col grow clip", inner, style=f"color:#fff;{pictures.scenery(rng, 0.45)}")
 
 
 def _status_bar(page: Page) -> str:
@@ -62,28 +54,16 @@ def _segments(page: Page) -> str:
 
 
 def _search(page: Page) -> str:
-    return div("row pad", fields.search(page))
+    return div("row pad", searches.wide(page) if page.chance(0.75) else fields.search(page))
 
 
-def _settings(page: Page) -> str:
-    rng, rows = page.rng, []
-    size, rule, explained = rng.choice((0, 22, 24)), rng.choice(("", "ruled")), rng.choice((0, 0.6))
-    for _ in range(3):
-        group, controls = page.pick(rng.choice(("switch checkbox radio", "switch link", "link command")), 5)
-        rows.append(div("item small", page.text(group.title, "heading", "bold", "color:var(--link)")))
-        for control in controls:
-            with page.within(group=group, section=group.title):
-                if control.role not in fields.MARKS:
-                    rows.append(
-                        widgets.item(page, control, size=size, look=f"pad {rule}", after=page.glyph("chevron right"))
-                    )
-                    continue
-                label = page.label(control)
-                mark = fields.tick(page, control.role, page.target(control.role, control, label))
-            detail = page.text(content.sentence(rng), "label", "muted small") * page.chance(explained)
-            words = div("col tight grow clip", div("", page.text(label)), div("", detail))
-            rows.append(div(f"item {rule}", page.icon(page.icon_for(control, size), size) * bool(size), words, mark))
-    return div("col tight", rows, style="padding:0 6px;--item-pad:12px")
+def _home(page: Page) -> str:
+    shortcuts = applications.grid(page, page.rng.randint(4, 5), 2, page.rng.randint(32, 50))
+    return shortcuts + div("col pad", portal.headlines(page, 2), portal.thumbnails(page, page.rng.randint(2, 3), 3))
+
+
+def _ruled_form(page: Page) -> str:
+    return div("col pad", rows.ruled_form(page, 6), widgets.buttons(page, 2, "col"), widgets.links(page, 2))
 
 
 def _form(page: Page) -> str:
@@ -111,12 +91,13 @@ def _dialler(page: Page) -> str:
 
 def _tab_bar(page: Page) -> str:
     group, controls = page.pick("tab link", page.rng.randint(3, 5), pictured=True)
-    captioned = page.chance(0.75)
+    captioned, size = page.chance(0.75), page.rng.randint(24, 32)
 
     def tab(control: Control) -> str:
-        icon, label = page.icon_for(control, 24), min(control.labels, key=len) if captioned else None
+        icon, label = page.icon_for(control, size), min(control.labels, key=len) if captioned else None
         mark = page.target("tab" if label else "tool", control, label, icon.names if icon else ())
-        return div("tool stacked", page.icon(icon, 24), page.text(label, "tab") if label else "", attributes=mark)
+        picture = page.icon(icon, size, widgets.count(page) if page.chance(0.25) else "")
+        return div("tool stacked", picture, page.text(label, "tab") if label else "", attributes=mark)
 
     with page.within(group=group, series=page.series("tab")):
         return div("row tight spread chrome clip", map(tab, controls), style="font-size:11px;padding:6px 0")

@@ -2,27 +2,32 @@
 
 from collections.abc import Iterable
 
-from pointat.synthetic import content, fields, pictures, staples, widgets
-from pointat.synthetic.layouts import bodies, desktop, documents, overlays
+from pointat.synthetic import applications, content, fields, pictures, searches, staples, widgets
+from pointat.synthetic.layouts import bodies, desktop, documents, overlays, rows
 from pointat.synthetic.page import SPACER, Page, div, named
 
 
 def dashboard(page: Page) -> str:
-    rows = [_tiles(page)] if page.chance(0.7) else []
-    rows += [_columns(_any_card(page) for _ in range(page.rng.randint(2, 3))) for _ in range(3)]
-    return _application(page, rows)
+    blocks = [_tiles(page)] if page.chance(0.7) else []
+    blocks += [_columns(_any_card(page) for _ in range(page.rng.randint(2, 3))) for _ in range(3)]
+    return _application(page, blocks)
 
 
 def records(page: Page) -> str:
     tabs = widgets.tabs(page, 5) if page.chance(0.35) else ""
     tools = div("row", fields.search(page, 220), fields.unlabelled(page), SPACER, widgets.buttons(page, 3))
-    table = bodies.table(page, page.rng.randint(7, 16))
+    table = page.rng.choice((bodies.table, bodies.table, rows.tasks))(page, page.rng.randint(7, 16))
     return _application(page, [div("col card pad", tabs, tools, table, _paging(page))])
 
 
 def forms(page: Page) -> str:
-    rows = [_columns(_form_card(page, 7) for _ in range(2)), _columns(_form_card(page, 4) for _ in range(2))]
-    return _application(page, [widgets.tabs(page, 6) if page.chance(0.4) else "", *rows])
+    blocks = [_columns(_form_card(page, 7) for _ in range(2)), _columns(_form_card(page, 4) for _ in range(2))]
+    return _application(page, [widgets.tabs(page, 6) if page.chance(0.4) else "", *blocks])
+
+
+def settings(page: Page) -> str:
+    inner = div("row", searches.wide(page)), widgets.buttons(page, 1, "col"), rows.settings(page)
+    return _application(page, [div("col", inner, style=f"max-width:{page.rng.randint(560, 1100)}px")])
 
 
 def shop(page: Page) -> str:
@@ -83,12 +88,12 @@ def _site_map(page: Page) -> str:
     return div("row spread pad band", lists, div("row", widgets.tools(page, 4, 20)))
 
 
-def _application(page: Page, rows: list[str], *, side: bool = True) -> str:
+def _application(page: Page, blocks: list[str], *, side: bool = True) -> str:
     rng, side = page.rng, side and page.chance(0.8)
     top, bar = _top_bar(page, links=not side or page.chance(0.3)), _side_bar(page) if side else ""
     title = widgets.heading(page, documents.echo(page), rng.uniform(1.3, 2.1))
     header = div("row", title, SPACER, _breadcrumbs(page) if page.chance(0.5) else widgets.buttons(page, 2))
-    main = div("col pad grow clip", header, rows, _footer(page), style="gap:calc(var(--gap) + 4px)")
+    main = div("col pad grow clip", header, blocks, _footer(page), style="gap:calc(var(--gap) + 4px)")
     if page.chance(0.5):
         return _finish(page, top + div("split", bar, main))
     return _finish(page, div("split", bar, div("col tight grow", top, main)))
@@ -108,10 +113,12 @@ def _top_bar(page: Page, *, links: bool) -> str:
     rng = page.rng
     burger = widgets.glyph_tool(page, staples.MENU, "menu") if page.chance(0.5) else page.icon(page.any_icon(), 26)
     brand = widgets.heading(page, content.topic(rng).title() + rng.choice(("ly", "Hub", " Pro", "")), 1.35)
-    entries = widgets.navigation(page, rng.randint(3, 5), 0, extras=0.15) if links else []
+    entries = widgets.navigation(page, rng.randint(3, 5), 0, extras=0.3) if links else []
     search = fields.search(page, rng.randint(160, 260)) if page.chance(0.3 if links else 0.8) else ""
-    tools = widgets.tools(page, rng.randint(2, 5), rng.choice((16, 18, 20, 24)), badges=0.3)
-    user = pictures.avatar(page, 30) + (page.text(content.person(rng)) + page.glyph("down")) * page.chance(0.5)
+    tools = widgets.tools(page, rng.randint(2, 5), rng.choice((16, 18, 20, 24)), badges=0.5)
+    user = pictures.avatar(page, 30) + div(
+        "row snug", page.text(content.person(rng)), page.glyph("down")
+    ) * page.chance(0.5)
     account = user if page.chance(0.7) else widgets.buttons(page, 1)
     surface = rng.choice(("band", "paper ruled"))
     return div(f"row clip {surface}", burger, brand, entries, search, SPACER, tools, account, style="padding:8px 14px")
@@ -121,11 +128,11 @@ def _side_bar(page: Page) -> str:
     rng, surface = page.rng, page.rng.choice(("band", "band", "paper side", "chrome side"))
     if page.chance(0.12):
         return div(f"col pad clip {surface}", widgets.tools(page, 7, 22), widgets.tools(page, 3, 22))
-    size, rows = rng.choice((0, 16, 16, 18, 20, 24)), []
+    size, entries = rng.choice((0, 16, 16, 18, 20, 24)), []
     for _ in range(rng.randint(2, 3)):
-        rows.append(div("item muted small", page.text(content.topic(rng).upper(), "heading")) * page.chance(0.7))
-        rows += widgets.navigation(page, rng.randint(4, 8), size, extras=0.3)
-    return div(f"col tight clip {surface}", rows, style=f"width:{rng.randint(190, 250)}px;padding:8px")
+        entries.append(div("item muted small", page.text(content.topic(rng).upper(), "heading")) * page.chance(0.7))
+        entries += widgets.navigation(page, rng.randint(4, 8), size, extras=0.3)
+    return div(f"col tight clip {surface}", entries, style=f"width:{rng.randint(190, 250)}px;padding:8px")
 
 
 def _breadcrumbs(page: Page) -> str:
@@ -165,14 +172,15 @@ def _columns(cells: Iterable[str]) -> str:
 
 def _tiles(page: Page) -> str:
     rng, bright = page.rng, page.chance(0.4)
+    size, radius = rng.randint(32, 64), rng.choice(("50%", "12%"))
 
     def tile() -> str:
         figure = widgets.heading(page, rng.choice((content.price, content.number))(rng), 1.9)
         words = div("col tight grow", page.text(content.title(rng), "label", "muted"), figure)
         surface = f"color:#fff;background:{rng.choice(widgets.TONES)}" * bright
-        return div(
-            "row card pad" + " band" * bright, words, page.icon(page.any_icon(), rng.choice((24, 36))), style=surface
-        )
+        icon = page.any_icon()
+        picture = page.icon(icon, size * 0.8) if bright else applications.tile(page, icon, size, radius)
+        return div("row card pad" + " band" * bright, words, picture, style=surface)
 
     return _columns(tile() for _ in range(rng.randint(3, 4)))
 
@@ -201,6 +209,7 @@ def _any_card(page: Page) -> str:
     makers = (
         lambda: pictures.chart(page, rng.randint(90, 170)),
         lambda: bodies.calendar(page),
+        lambda: rows.tasks(page, 4),
         lambda: bodies.table(page, rng.randint(3, 5), narrow=True),
         lambda: div("col tight", bodies.messages(page, 4, narrow=True)),
         lambda: documents.paragraph(page, 2, linked=0.6) + widgets.buttons(page, 3),
