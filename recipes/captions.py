@@ -1,5 +1,7 @@
 """Rebuild captions.npz: the text encoder's vector for all that each icon concept is called. Run it after either encoder."""
 
+from collections import Counter, defaultdict
+
 import numpy as np
 
 from pointat.language.captions import caption_key
@@ -7,9 +9,10 @@ from pointat.language.encoder import TextEncoder
 from pointat.language.words import plain
 from pointat.synthetic import lexicon
 from recipes.common import WEIGHTS, kept
+from recipes.icons.__main__ import labelled
 from recipes.icons.vocabulary import concepts, index_by_key, key_of
 
-MAIN_CAPTIONS = 3
+MAIN_CAPTIONS, ALIASES = 3, 6
 
 
 def main() -> None:
@@ -22,6 +25,12 @@ def main() -> None:
         for icon in control.icons[:2] if control.role in ("command", "tab", "link") else ():
             if (at := index.get(key_of(plain(icon)))) is not None:
                 runs[at][1].extend(control.labels[:2])
+    # So do the aliases of icon sets, and the commands that share an icon in an office theme.
+    aliases: dict[int, Counter[str]] = defaultdict(Counter)
+    for glyph, labels in labelled("training", vocabulary):
+        aliases[labels[0]].update(glyph.names if glyph.family.source == "office" else glyph.names[:3])
+    for at, counts in aliases.items():
+        runs[at][1].extend(name for name, count in counts.most_common(ALIASES) if count > 2)
     texts = [text for pair in runs for run in pair for text in run] + [each.labels[0] for each in controls]
     spelled = {caption_key(text): plain(text) for text in reversed(texts)}
     rows = {key: at for at, key in enumerate(spelled)}

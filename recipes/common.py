@@ -21,6 +21,8 @@ WORK = Path(os.environ.get("POINTAT_WORK", "build/recipes"))
 """Data and checkpoints. A recipe resumes from what it finds here, so empty it to start afresh."""
 WEIGHTS = SHIPPED
 T = TypeVar("T")
+Losses = Callable[[np.random.Generator], dict[str, Tensor]]
+"""Draws a batch and returns its named losses."""
 
 
 def start(seed: int) -> None:
@@ -56,7 +58,7 @@ class Residual(nn.Sequential):
 def train(
     name: str,
     model: nn.Module,
-    losses: Callable[[np.random.Generator], dict[str, Tensor]],
+    losses: Losses,
     *,
     steps: int,
     rate: float,
@@ -130,7 +132,7 @@ def ship(graph: onnx.ModelProto, name: str, **metadata: str) -> None:
             graph.graph.node.insert(0, helper.make_node("Cast", [f"{tensor.name}.half"], [tensor.name], to=1))
             tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{tensor.name}.half"))
     helper.set_model_props(graph, metadata)
-    partial = WORK / f"{name}.partial"
-    onnx.save(graph, partial)
-    (WEIGHTS / name).write_bytes(partial.read_bytes())
+    partial = WEIGHTS / f"{name}.partial"
+    partial.write_bytes(graph.SerializeToString())
+    partial.replace(WEIGHTS / name)
     print(f"wrote {name}, {(WEIGHTS / name).stat().st_size / 1e6:.1f} MB")

@@ -7,11 +7,11 @@ from torch.nn import functional as F
 
 from pointat.perception.detector import ATOMS, FRAMES, STATES, TEXT_ROLES
 from recipes.common import Residual, conv, fast_maths, ship, start, to_onnx, train
-from recipes.detector.examples import UNKNOWN, example, load
+from recipes.detector.examples import BATCHES, UNKNOWN, example, load
 from recipes.screens import TRAINING
 
 SEED = 4
-STEPS, BATCH = 20_000, 6
+STEPS = 28_000
 _VISIBLE_EDGE = 26
 
 
@@ -31,6 +31,11 @@ class Detector(nn.Module):
                 ),
             ]
         )
+        # Far along rows and columns, where the ends of an input and the edges of a dialog are.
+        self.far = nn.Sequential(
+            Residual(conv(80, 80, (1, 7), padding=(0, 6), dilation=(1, 2))),
+            Residual(conv(80, 80, (5, 1), padding=(4, 0), dilation=(2, 1))),
+        )
         self.up16, self.up8, self.narrow, self.up4 = conv(80, 48), conv(48, 48), conv(48, 32, 1), conv(32, 32)
         # Fine: a core and four distances for atoms, the same for frames, then the atom's kind.
         self.fine = nn.Conv2d(32, 10 + len(ATOMS), 1)
@@ -42,7 +47,7 @@ class Detector(nn.Module):
         features, levels = pixels.permute(0, 3, 1, 2).float() / 64 - 2, []
         for stage in self.down:
             levels.append(features := stage(features))
-        at16 = self.up16(levels[2] + F.interpolate(levels[3], scale_factor=2))
+        at16 = self.up16(levels[2] + F.interpolate(self.far(levels[3]), scale_factor=2))
         at8 = self.up8(levels[1] + F.interpolate(at16, scale_factor=2))
         at4 = self.up4(levels[0] + F.interpolate(self.narrow(at8), scale_factor=2))
         return self.fine(at4).float() * self.units, self.coarse(at8).float()
@@ -62,7 +67,7 @@ def scored(fine: Tensor, coarse: Tensor, targets: list[Tensor]) -> dict[str, Ten
     cores, weights, distances, shares, traits = targets
     losses = {"cores": 6 * F.binary_cross_entropy_with_logits(fine[:, 0:10:5], cores, weights)}
     image, layer, row, column = shares.nonzero(as_tuple=True)
-    share, truth = shares[image, layer, row, column], traits[image, layer, row, column]
+    share, truth = shares[image, layer, row, column], traits[image, layer, row, column].long()
     near, far, atom = fine[image, :, row, column], coarse[image, :, row // 2, column // 2], layer == 0
 
     def mean(errors: Tensor, counted: Tensor) -> Tensor:
@@ -89,7 +94,8 @@ def main() -> None:
     model = Detector().to(memory_format=torch.channels_last)
 
     def losses(rng: np.random.Generator) -> dict[str, Tensor]:
-        examples = [example(screens[at], rng) for at in rng.integers(len(screens), size=BATCH)]
+        count, *shape = BATCHES[rng.integers(len(BATCHES))]
+        examples = [example(screens[at], shape, rng) for at in rng.integers(len(screens), size=count)]
         pixels, *targets = (torch.from_numpy(np.stack(field)) for field in zip(*examples, strict=True))
         with fast_maths():
             fine, coarse = model(pixels)

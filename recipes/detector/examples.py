@@ -1,6 +1,7 @@
 """Patches of generated screens, with what the detector should say for each cell."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -8,15 +9,15 @@ import numpy as np
 
 from pointat.core.arrays import Pixels
 from pointat.perception.detector import ATOMS, CELL, FRAMES, STATES, TEXT_ROLES
+from pointat.synthetic.assets import debian_package
 from recipes.degrade import jpeg
 from recipes.screens import labelled_screens
 
-HEIGHT, WIDTH = 256, 352
+BATCHES = ((6, 256, 352), (4, 160, 864), (2, 448, 640), (3, 224, 800))
+"""Patches, height and width. Only a wide patch shows that a band is a row and no input, or a large one a dialog."""
 KINDS = ATOMS + FRAMES
 UNKNOWN = -100
 _MAX_INSET = 12
-_ROWS, _COLUMNS = HEIGHT // CELL, WIDTH // CELL
-_YS, _XS = (np.arange(_ROWS) + 0.5) * CELL, (np.arange(_COLUMNS) + 0.5) * CELL
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,26 +49,61 @@ def load(folder: Path) -> list[Screen]:
     return screens
 
 
-def example(screen: Screen, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-    pixels, boxes = _patch(screen, rng)
-    shown = (boxes[:, 2] > 1) & (boxes[:, 3] > 1) & (boxes[:, 0] < WIDTH - 1) & (boxes[:, 1] < HEIGHT - 1)
-    return _recoloured(pixels, rng), *_targets(boxes[shown], screen.traits[shown])
+def example(screen: Screen, shape: tuple[int, int], rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    pixels, boxes = _patch(screen, *shape, rng)
+    shown = (boxes[:, 2:] > 1).all(axis=1) & (boxes[:, :2] < np.array(shape[::-1]) - 1).all(axis=1)
+    boxes, traits = boxes[shown], screen.traits[shown]
+    return _recoloured(_with_photographs(pixels, boxes, traits[:, 0], rng), rng), *_targets(boxes, traits, shape)
 
 
-def _patch(screen: Screen, rng: np.random.Generator) -> tuple[Pixels, np.ndarray]:
+def _patch(screen: Screen, height: int, width: int, rng: np.random.Generator) -> tuple[Pixels, np.ndarray]:
     """Around some part, and more often one of the rarer kinds."""
-    shares = np.array([1, 1.5, 4, 6, 8, 2, 5, 5, 1])[screen.traits[:, 0]].cumsum()
+    shares = np.array([1, 1.5, 4, 6, 8, 2, 4, 4, 1])[screen.traits[:, 0]].cumsum()
     left, top, right, bottom = screen.boxes[np.searchsorted(shares, rng.random() * shares[-1])]
-    height, width = screen.pixels.shape[:2]
-    zoom = 1.0 if rng.random() < 0.55 else np.exp(rng.uniform(-0.3, 0.35))
-    across, down = min(round(WIDTH / zoom), width), min(round(HEIGHT / zoom), height)
-    x = int(np.clip(rng.uniform(left, right) - rng.random() * across, 0, width - across))
-    y = int(np.clip(rng.uniform(top, bottom) - rng.random() * down, 0, height - down))
-    size = min(round(across * zoom), WIDTH), min(round(down * zoom), HEIGHT)
+    zoom = 1.0 if rng.random() < 0.5 else np.exp(rng.uniform(-0.3, 0.45))
+    across, down = min(round(width / zoom), screen.pixels.shape[1]), min(round(height / zoom), screen.pixels.shape[0])
+    x = int(np.clip(rng.uniform(left, right) - rng.random() * across, 0, screen.pixels.shape[1] - across))
+    y = int(np.clip(rng.uniform(top, bottom) - rng.random() * down, 0, screen.pixels.shape[0] - down))
+    size = min(round(across * zoom), width), min(round(down * zoom), height)
     method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
     patch = cv2.resize(screen.pixels[y : y + down, x : x + across], size, interpolation=method)
-    patch = cv2.copyMakeBorder(patch, 0, HEIGHT - size[1], 0, WIDTH - size[0], cv2.BORDER_REPLICATE)
+    patch = cv2.copyMakeBorder(patch, 0, height - size[1], 0, width - size[0], cv2.BORDER_CONSTANT, value=patch[-1, -1].tolist())
     return patch, (screen.boxes - [x, y, x, y]) * np.array([size[0] / across, size[1] / down] * 2)
+
+
+@cache
+def _photographs() -> list[Pixels]:
+    files = sorted(path for path in debian_package("mate-backgrounds").rglob("*.jpg") if path.parent.name == "nature")
+    return [cv2.resize(cv2.imread(str(path))[..., ::-1], (1100, 760), interpolation=cv2.INTER_AREA) for path in files]
+
+
+def _photograph(height: int, width: int, rng: np.random.Generator) -> Pixels:
+    whole = _photographs()[rng.integers(len(_photographs()))]
+    zoom = np.exp(rng.uniform(-1.6, 0.3))
+    down, across = min(int(height / zoom) + 1, 760), min(int(width / zoom) + 1, 1100)
+    y, x = rng.integers(761 - down), rng.integers(1101 - across)
+    return cv2.convertScaleAbs(cv2.resize(whole[y : y + down, x : x + across], (width, height)), alpha=rng.uniform(0.8, 1.5))
+
+
+def _with_photographs(pixels: Pixels, boxes: np.ndarray, kinds: np.ndarray, rng: np.random.Generator) -> Pixels:
+    """Generated pictures are polygons. Real ones have texture, which must not be taken for text and icons."""
+    free = np.ones(pixels.shape[:2], bool)
+    spans, pictures = boxes.round().clip(0).astype(int), kinds == KINDS.index("image")
+    for left, top, right, bottom in spans[~pictures]:
+        free[top:bottom, left:right] = False
+    for left, top, right, bottom in spans[pictures]:
+        window = slice(top, bottom), slice(left, right)
+        if free[window].size > 2500 and free[window].all() and rng.random() < 0.7:
+            pixels[window] = _photograph(*free[window].shape, rng)
+    if rng.random() < 0.1:  # As the page's own background.
+        ground = np.median(pixels[::8, ::8].reshape(-1, 3), axis=0)
+        bare = cv2.inRange(pixels, ground - 3, ground + 3) > 0
+        for left, top, right, bottom in spans[kinds >= KINDS.index("checkbox")]:
+            bare[top:bottom, left:right] = False
+        strength = rng.uniform(0.3, 0.9)
+        backdrop = cv2.addWeighted(_photograph(*free.shape, rng), strength, pixels, 1 - strength, 0)
+        pixels = np.where(bare[..., None], backdrop, pixels)
+    return pixels
 
 
 def _recoloured(pixels: Pixels, rng: np.random.Generator) -> Pixels:
@@ -80,17 +116,19 @@ def _recoloured(pixels: Pixels, rng: np.random.Generator) -> Pixels:
     return jpeg(pixels, rng) if chance[3] < 0.25 else pixels
 
 
-def _targets(boxes: np.ndarray, traits: np.ndarray) -> tuple[np.ndarray, ...]:
+def _targets(boxes: np.ndarray, traits: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, ...]:
     """For atoms and for frames: the cores, their weights, the distances to the edges, and each cell's traits."""
-    cores, weights = np.zeros((2, _ROWS, _COLUMNS), np.float32), np.ones((2, _ROWS, _COLUMNS), np.float32)
-    distances = np.zeros((2, 4, _ROWS, _COLUMNS), np.float32)
-    shares = np.zeros((2, _ROWS, _COLUMNS), np.float32)
-    cell_traits = np.full((2, _ROWS, _COLUMNS, traits.shape[1]), UNKNOWN)
+    cell_ys, cell_xs = (np.arange(CELL / 2, side, CELL) for side in shape)
+    grid = len(cell_ys), len(cell_xs)
+    cores, weights = np.zeros((2, *grid), np.float32), np.ones((2, *grid), np.float32)
+    distances = np.zeros((2, 4, *grid), np.float32)
+    shares = np.zeros((2, *grid), np.float32)
+    cell_traits = np.full((2, *grid, traits.shape[1]), UNKNOWN, np.int8)
     halves, middles = (boxes[:, 2:] - boxes[:, :2]) / 2, (boxes[:, 2:] + boxes[:, :2]) / 2
     # A core is never so thin that it can fall between cells.
     reach = np.maximum(halves - np.minimum(0.64 * halves.min(axis=1, keepdims=True), _MAX_INSET), [3.4, 2.6])
-    across = ((reach[:, :1] - np.abs(_XS - middles[:, :1])) / CELL + 0.5).clip(0, 1)
-    down = ((reach[:, 1:] - np.abs(_YS - middles[:, 1:])) / CELL + 0.5).clip(0, 1)
+    across = ((reach[:, :1] - np.abs(cell_xs - middles[:, :1])) / CELL + 0.5).clip(0, 1)
+    down = ((reach[:, 1:] - np.abs(cell_ys - middles[:, 1:])) / CELL + 0.5).clip(0, 1)
     spans = (boxes / CELL + [-0.5, -0.5, 1.5, 1.5]).clip(0).astype(int).tolist()
     for box, (x0, y0, x1, y1), xs, ys, part in zip(boxes, spans, across, down, traits, strict=True):
         layer = int(part[0] >= len(ATOMS))
@@ -100,7 +138,7 @@ def _targets(boxes: np.ndarray, traits: np.ndarray) -> tuple[np.ndarray, ...]:
         weights[window] = np.maximum(weights[window], 1 + min(300 / max(core.size, 1), 5 if part[0] else 3))
         rows, columns = np.nonzero(core > 0.2)
         rows, columns = rows + y0, columns + x0
-        x, y = _XS[columns], _YS[rows]
+        x, y = cell_xs[columns], cell_ys[rows]
         distances[layer, :, rows, columns] = np.stack([x - box[0], y - box[1], box[2] - x, box[3] - y], axis=1)
         shares[layer, rows, columns] = max(len(rows), 1) ** -0.8
         cell_traits[layer, rows, columns] = part

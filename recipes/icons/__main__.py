@@ -13,7 +13,7 @@ from recipes.icons.pictures import Glyph, glyphs, not_an_icon, on_screen
 from recipes.icons.vocabulary import Concept, concepts, index_by_key, key_of, name_counts, written_concepts
 
 SEED = 2
-STEPS, BATCH, NEGATIVES = 7_600, 256, 5
+STEPS, BATCH, NEGATIVES = 6_400, 256, 5
 WIDTH = 192
 GUESSES = 32
 

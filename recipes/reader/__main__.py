@@ -6,8 +6,10 @@ from torch import Tensor, nn
 
 from pointat.core.arrays import Pixels
 from pointat.perception.crops import LINE_HEIGHT, line_crop
-from recipes.common import Residual, conv, fast_maths, kept, ship, start, to_onnx, train
+from recipes.common import Losses, Residual, conv, fast_maths, kept, ship, start, to_onnx, train
+from recipes.degrade import jpeg
 from recipes.reader.strings import ALPHABET, Lines, spelling
+from recipes.screens import TRAINING, labelled_screens
 
 SEED = 1
 BATCH_WIDTH = 6000
@@ -44,7 +46,7 @@ class Decoded(nn.Module):
         return codes, certainty
 
 
-def ctc_losses(model: Reader, lines: list[Line]):  # noqa: ANN201
+def ctc_losses(model: Reader, lines: list[Line]) -> Losses:
     """Batches of lines of about one width, so that little is padding."""
     lines = sorted(lines, key=lambda line: line[0].shape[1])
     widths = np.array([crop.shape[1] for crop, _ in lines])
@@ -77,11 +79,25 @@ def drawn_lines() -> list[Line]:
     return [lines.draw() for _ in range(220_000)]
 
 
+def screen_lines() -> list[Line]:
+    """Lines as Chromium draws them, cut a little off as the detector would."""
+    rng, lines = np.random.default_rng(SEED), []
+    for pixels, _, parts in labelled_screens(TRAINING):
+        pixels = jpeg(pixels, rng) if rng.random() < 0.2 else pixels
+        for part in parts:
+            if part["kind"] == "text" and len(part["text"]) < 45:
+                slack = (part["box"][3] - part["box"][1]) * np.array([0.07, 0.04, 0.07, 0.04])
+                lines.append((line_crop(pixels, part["box"] + rng.normal(0, slack)), spelling(part["text"])))
+    return lines
+
+
 def main() -> None:
     start(SEED)
     model = Reader().to(memory_format=torch.channels_last)
     drawn = kept("drawn-lines", drawn_lines)
     train("reader-drawn", model, ctc_losses(model, drawn), steps=14_000, rate=3e-3, seed=SEED)
+    mixed = drawn[::2] + kept("screen-lines", screen_lines)
+    train("reader", model, ctc_losses(model, mixed), steps=4_000, rate=8e-4, seed=SEED)
     blank = torch.zeros(LINE_HEIGHT, 64, dtype=torch.uint8)
     ship(to_onnx(Decoded(model), {"ink": blank}, {"ink": [1]}, ["codes", "certainty"]), "reader.onnx", alphabet=ALPHABET)
 

@@ -14,7 +14,7 @@ from recipes.words.network import MiniLM, exported, tokenizer
 from recipes.words.pairs import Group, Meaning, icon_groups, lexicon_groups, tooltip_groups
 
 SEED = 3
-STEPS = 2400
+STEPS = 1800
 SHARPNESS = 20
 
 

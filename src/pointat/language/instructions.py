@@ -131,6 +131,9 @@ def _related(query: Query, relation: Relation, anchor: str, firm: bool) -> Itera
     if relation in ("inside", "in_row_of") and not query.nth and (nth := _anchor(anchor).nth):
         # "Edit in the third row" is the third Edit.
         yield replace(query, nth=nth), False
+    elif relation == "inside" and re.search(r" (?:menu|dialog|pop-?up)$", anchor):
+        # Its title is outside it, or may not be shown at all.
+        yield replace(query, zone="overlay"), False
     elif relation == "inside" and (line := _TRAILING_LINE.match(anchor)):
         relation, anchor = cast(Relation, line.lastgroup), line["anchor"]
     yield replace(query, relations=((relation, _anchor(anchor)),)), firm or relation in ("in_row_of", "in_column_of")

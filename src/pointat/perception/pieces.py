@@ -48,7 +48,13 @@ def assemble(atoms: Parts, frames: Parts, texts: dict[int, str], glyphs: dict[in
             words: list[tuple[str, Source]] = [(texts[at], "own")] if texts.get(at) else []
             pieces.append(Piece(box, kind, sorts, states, words, glyphs.get(at, -1)))
     pieces = _framed(pieces, frames, line)
+    for piece in pieces:
+        if piece.kind == "text" and piece.sorts[SORTS.index("value")] > 0.6:
+            # A placeholder with no frame to be seen is an input all the same.
+            piece.kind, piece.words = "input", [(piece.words[0][0], "value")]
+            piece.sorts = (piece.sorts + _AS_SORT["input"]) / 2
     _label_fields(pieces, line)
+    _join_fields(pieces, line)
     _caption_icons(pieces, line)
     return pieces
 
@@ -86,14 +92,20 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
             made.append(frame)
             for icon in icons:
                 icon.holder = icon.holder or frame
-            # A leading icon says what a box is for, as a magnifier does.
-            leading = [icon for icon in icons if icon.box[0] - frame.box[0] < 1.5 * line or kind == "input"]
-            frame.glyph = min(leading, key=_left, default=frame).glyph
     return [atom for atom in atoms if atom not in taken] + made
 
 
-def _left(piece: Piece) -> float:
-    return float(piece.box[0])
+def _join_fields(pieces: list[Piece], line: float) -> None:
+    """An icon or a button at the end of an input says what it is for, as a magnifier or "Search" does."""
+    inputs = [piece for piece in pieces if piece.kind == "input"]
+    others = [piece for piece in pieces if piece.kind in ("icon", "button") and not (piece.holder or piece.caption)]
+    across, down = gaps(_boxes(inputs), _boxes(others))
+    after = centres(_boxes(others))[:, 0] > _boxes(inputs)[:, 2:3]
+    for row, column in zip(*np.nonzero(after & (across < line) & (down < -0.5 * line)), strict=True):
+        if others[column].kind == "icon":
+            others[column].holder = inputs[row]
+        else:
+            inputs[row].words.append((others[column].words[0][0], "guess"))
 
 
 def _label_fields(pieces: list[Piece], line: float) -> None:

@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 
 from pointat.core.arrays import Floats, Indices
-from pointat.core.boxes import centres
+from pointat.core.boxes import centres, sizes
 from pointat.language.encoder import TextEncoder
 from pointat.language.glossary import gloss
 from pointat.language.overlap import Overlap
@@ -38,17 +38,38 @@ class Index:
         self.plain = [plain(label) for label in self.labels]
         self.encoded = np.array([_has_meaning(text) for text in self.plain], bool)
         self.vectors = encode([text for text, wanted in zip(self.plain, self.encoded, strict=True) if wanted])
-        self.pictured = np.flatnonzero(sight.glyph >= 0)
+        drawn = np.flatnonzero(sight.glyph >= 0)
+        lent = np.array([at for at in drawn if _speaks_for_input(sight, at)], np.intp)
+        self.pictured = np.concatenate([drawn, sight.holder[lent]])
+        """The element that each row of `glyphs` speaks for."""
+        self.glyphs = sight.glyph[np.concatenate([drawn, lent])]
         self.twins = _twins(sight)
         """The same number for elements that nothing but their place tells apart."""
         self.traits = _traits(sight)
+        self.joins = _joins(sight)
 
     def __len__(self) -> int:
         return len(self.sight.boxes)
 
 
+def _speaks_for_input(sight: Sight, at: int) -> bool:
+    elements = sight.scene.elements
+    return bool(elements[at].role == "icon" and sight.holder[at] >= 0 and elements[sight.holder[at]].role == "input")
+
+
 def _has_meaning(text: str) -> bool:
     return text.count(" ") < _LONGEST_LABEL and any("a" <= char <= "z" for char in text)
+
+
+def _joins(sight: Sight) -> list[tuple[int, int, float]]:
+    """Each part of a larger control, that control, and how many times likelier the part must be to stand for both."""
+    icons = np.flatnonzero(sight.caption >= 0).tolist()
+    labels = [at for at in np.flatnonzero(sight.holder >= 0).tolist() if sight.scene.elements[at].role != "icon"]
+    joins = [(at, int(sight.holder[at]), 6.0) for at in labels]
+    for at in icons:
+        caption = int(sight.caption[at])
+        joins.append((at, caption, 2.0) if sight.holder[caption] < 0 else (at, int(sight.holder[caption]), 12.0))
+    return joins
 
 
 def _traits(sight: Sight) -> Floats:
@@ -58,7 +79,7 @@ def _traits(sight: Sight) -> Floats:
     is_icon = np.array([element.role == "icon" for element in sight.scene.elements], bool)
     held = sight.holder >= 0
     flags = [overlay, in_front * (1 - overlay), sight.states[:, DISABLED], held & is_icon, held & ~is_icon, sight.caption >= 0]
-    return np.hstack([sight.sorts, np.array(flags, np.float32).T])
+    return np.hstack([sight.sorts, np.array(flags, np.float32).T, np.log(sizes(sight.boxes) / sight.line).clip(-1, 3.5)])
 
 
 def _twins(sight: Sight) -> Indices:

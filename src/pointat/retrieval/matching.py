@@ -124,7 +124,7 @@ class Matcher:
 
 
 def _picture_features(index: Index, affinity: Affinity) -> Floats:
-    glyphs, rows = index.sight.glyphs, index.sight.glyph[index.pictured]
+    glyphs, rows = index.sight.glyphs, index.glyphs
     guesses, chances = glyphs.guesses[rows], glyphs.chances[rows]
     similarity = affinity.similarity[:, guesses]  # (2, icons, guesses)
     # A soft maximum: one likely guess that fits well is enough, since a picture has many meanings.

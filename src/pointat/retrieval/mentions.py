@@ -30,7 +30,9 @@ def mentions(instruction: str, index: Index) -> list[Reading]:
             continue
         marked = " ".join([*tokens[:start], "\x00", *tokens[end:]])
         rest = " ".join(_LEFT_OVER.sub("\x00", _LEFT_OVER.sub("\x00", marked)).replace("\x00", "").split())
-        if set(plain(rest).split()) - FILLER:
+        asked = set(plain(rest).split()) - FILLER
+        # In "the 2024 report", both words are in the one label report_2024.txt.
+        if asked and not any(f" {' '.join(words)} " in label and asked.intersection(label.split()) for label in labels):
             taken.update(range(start, end))
             wordings = tuple(replace(each, dropped_clause=False) for each in wordings_of(rest, named=named))
             anchor = Query((Wording(name, named=True),))

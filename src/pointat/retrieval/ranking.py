@@ -117,10 +117,10 @@ def correction(scores: Floats) -> Floats:
 def element_chances(index: Index, elements: Indices, logits: Floats) -> Floats:
     """The probability of each element. What is missing from one is that of "not there"."""
     chances = np.bincount(elements, np.exp(logits - np.logaddexp.reduce(logits, initial=0), dtype=float), len(index))
-    # An icon and its caption are one control, so the likelier of them speaks for both.
-    for icon in np.flatnonzero((index.sight.caption >= 0) & (chances > 0)):
-        pair = [index.sight.caption[icon], icon]
-        chances[pair] = (0, chances[pair].sum()) if chances[icon] > 2 * chances[pair[0]] else (chances[pair].sum(), 0)
+    # An icon and its caption are one control, as are a label and its field. One speaks for both, by preference the latter.
+    for part, whole, preference in index.joins:
+        both = chances[part] + chances[whole]
+        chances[part], chances[whole] = (both, 0) if chances[part] > preference * chances[whole] else (0, both)
     return chances
 
 

@@ -1,0 +1,1 @@
+"""Measurements. Each is a module to run from the repository's root."""

@@ -1,0 +1,109 @@
+"""How much faster a whole find is than stock RapidOCR's reading of the same screen, and where the time goes.
+
+    python -m benchmarks.speed DATASET
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+import typer
+from PIL import Image
+from rapidocr import RapidOCR
+
+from pointat import Finder, finder
+from pointat.datasets import read_dataset
+from pointat.perception import perceiver
+from pointat.perception.detector import Detector
+from pointat.perception.icons import IconEncoder
+from pointat.perception.reader import Reader
+from pointat.retrieval.index import Index
+from pointat.retrieval.ranking import Ranker
+
+STAGES = {
+    "decode the file": (finder, "load_screenshot"),
+    "estimate the scale": (perceiver, "estimate_scale"),
+    "detect": (Detector, "__call__"),
+    "read": (Reader, "__call__"),
+    "name icons": (IconEncoder, "__call__"),
+    "assemble": (perceiver, "assemble"),
+    "encode labels": (Index, "__init__"),
+    "rank": (Ranker, "find"),
+}
+# VmHWM, because ru_maxrss would count the memory of this process, which the child starts as a copy of.
+PEAK = """
+import re, sys, pointat
+for path in sys.argv[1:]:
+    pointat.find(path, "the save button")
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
+
+
+def seconds(call: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    call(*arguments)
+    return time.perf_counter() - began
+
+
+def timed(call: Callable[..., Any], stage: str, totals: dict[str, float]) -> Callable[..., Any]:
+    def wrapper(*arguments: object) -> object:
+        began = time.perf_counter()
+        result = call(*arguments)
+        totals[stage] += time.perf_counter() - began
+        return result
+
+    return wrapper
+
+
+def peak_megabytes(screens: list[Path]) -> float:
+    """Of a new process that finds on each screen, stretched to 1080p. Linux only."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [f"{folder}/{at}.bmp" for at in range(len(screens))]
+        for screen, path in zip(screens, paths, strict=True):
+            Image.open(screen).convert("RGB").resize((1920, 1080)).save(path)
+        return int(subprocess.check_output([sys.executable, "-c", PEAK, *paths])) / 1024
+
+
+def main(dataset: Path, every: int = 3) -> None:
+    """Times every third screen by default, as RapidOCR takes seconds for each."""
+    asked = defaultdict(list)
+    for sample in read_dataset(dataset):
+        asked[sample.image].append(sample.instruction)
+    warm_up, *screens = sorted(asked)[::every]
+    ours, theirs = Finder(), RapidOCR(params={"Global.log_level": "error"})
+    ours.find(warm_up, "the save button")
+    theirs(warm_up)
+    times, totals = defaultdict(list), defaultdict(float)
+    with ExitStack() as patches:
+        for stage, (owner, name) in STAGES.items():
+            patches.enter_context(patch.object(owner, name, timed(getattr(owner, name), stage, totals)))
+        for screen in screens:
+            first, *later = asked[screen]
+            totals.clear()
+            times["a find on an unseen screen"].append(seconds(ours.find, screen, first))
+            for stage in STAGES:
+                times[f"  {stage}"].append(totals[stage])
+            pixels = np.asarray(Image.open(screen).convert("RGB"))
+            times["another instruction"] += [seconds(ours.find, pixels, words) for words in later]
+            times["stock RapidOCR"].append(seconds(theirs, screen))
+            time.sleep(0.3)  # Its threads spin for a while after it returns.
+    baseline = statistics.median(times["stock RapidOCR"])
+    print(f"{len(screens)} screens\n{'':28}{'median ms':>10}{'p95 ms':>10}{'times faster':>14}")
+    for name, values in times.items():
+        median, slow = np.percentile(values or [np.nan], [50, 95])
+        ratio = "" if name.startswith(" ") else f"{baseline / median:.1f}"
+        print(f"{name:28}{1000 * median:10.1f}{1000 * slow:10.1f}{ratio:>14}")
+    print(f"peak memory at 1080p: {peak_megabytes(screens):.0f} MB")
+
+
+if __name__ == "__main__":
+    typer.run(main)

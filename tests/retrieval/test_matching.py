@@ -1,0 +1,65 @@
+import pytest
+
+
+def buttons(*labels):
+    return "".join(f'<p><button id="{label}" style="padding: 6px 16px; font: inherit">{label}</button>' for label in labels)
+
+
+@pytest.fixture(scope="module")
+def commands(shoot):
+    return shoot(buttons("Spelling", "Zoom In", "Zoom Out", "Create account", "Sign in", "Invoice 41", "Save As", "Undo"))
+
+
+@pytest.mark.parametrize(
+    ("words", "label"),
+    [
+        ("look for typos", "Spelling"),
+        ("make the text bigger", "Zoom In"),
+        ("make everything smaller", "Zoom Out"),
+        ("log in", "Sign in"),
+        ("sign up", "Create account"),
+        ("take back my last change", "Undo"),
+    ],
+)
+def test_an_intent_finds_its_command(finder, commands, words, label):
+    assert commands.at(finder.find(commands.png, words).candidates[0].point) == label
+
+
+@pytest.mark.parametrize("words", ["Invoice 42", "Invoice 4", "Invoice 411", "Delete account", "Sign out", "Redo", '"Save"'])
+def test_a_near_miss_is_not_found(finder, commands, words):
+    assert finder.find(commands.png, words).status == "not_found"
+
+
+def test_an_english_instruction_finds_a_chinese_label(finder, shoot):
+    shot = shoot(buttons("加入购物车", "立即购买", "取消"))
+
+    assert [shot.at(finder.find(shot.png, words).point) for words in ("Add to cart", "取消")] == ["加入购物车", "取消"]
+
+
+def test_a_control_outranks_the_same_word_in_a_document(finder, shoot):
+    prose = "The committee met on Tuesday to go over the plans for the new library and agreed that the next step was to"
+    shot = shoot(f'{buttons("Print")}<p style="font: 16px serif; width: 560px">{prose} {prose}<br>print<br>{prose}')
+
+    assert shot.at(finder.find(shot.png, "print").point) == "Print"
+
+
+def test_an_open_dialog_outranks_what_is_behind_it(finder, shoot):
+    style = "<style>dialog { border: 0; border-radius: 8px; width: 300px } ::backdrop { background: #0008 }</style>"
+    dialog = "<dialog><h3>Unsaved changes</h3><p>Keep your edits?<p><button>Discard</button> <button id=front>Save</button></dialog>"
+    shot = shoot(f"{style}{buttons('Export', 'Save', 'Share')}{dialog}<script>document.querySelector('dialog').showModal()</script>")
+
+    assert shot.at(finder.find(shot.png, "Save").point) == "front"
+
+
+def test_a_role_word_picks_between_namesakes(finder, shoot):
+    field = '<input id=field placeholder="Search" style="padding: 7px; width: 240px; font: inherit">'
+    shot = shoot(f"{field}<br><br><br>{buttons('Search')}")
+
+    assert [shot.at(finder.find(shot.png, f"the Search {role}").point) for role in ("field", "button")] == ["field", "Search"]
+
+
+def test_evidence_names_the_branch_that_decided(finder, invoices):
+    icon, text = (finder.find(invoices, words).candidates[0].evidence for words in ("the save button", "Customers"))
+
+    assert icon["icon"] > icon.get("text", -99)
+    assert text["text"] > text.get("icon", -99)

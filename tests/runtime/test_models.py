@@ -1,0 +1,44 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from pointat import Finder, ModelError
+from pointat.runtime.models import SHIPPED, model_file
+
+
+def test_the_shipped_weights_stay_within_40_mb():
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 40_000_000
+
+
+def test_a_missing_model_is_named_with_the_way_to_supply_it(tmp_path):
+    with pytest.raises(ModelError, match=r"reader\.onnx is not in .*set POINTAT_MODELS"):
+        model_file("reader.onnx", tmp_path)
+
+
+def test_a_folder_of_the_users_comes_first(tmp_path, monkeypatch):
+    shutil.copy(SHIPPED / "reader.onnx", tmp_path)
+    monkeypatch.setenv("POINTAT_MODELS", str(tmp_path))
+
+    assert (model_file("reader.onnx").parent, model_file("icons.onnx").parent) == (tmp_path, SHIPPED)
+
+
+@pytest.mark.parametrize("name", ["detector.onnx", "ranker.npz"])
+def test_a_damaged_model_is_named(tmp_path, monkeypatch, name):
+    (tmp_path / name).write_bytes((SHIPPED / name).read_bytes()[:2000])
+    monkeypatch.setenv("POINTAT_MODELS", str(tmp_path))
+
+    with pytest.raises(ModelError, match=f"{name} is damaged"):
+        Finder()
+
+
+def test_a_find_needs_no_torch_no_extra_and_no_network(invoices):
+    program = """
+import sys
+sys.addaudithook(lambda event, _: event.startswith("socket.") and sys.exit(event))
+import pointat
+assert pointat.find(sys.argv[1], "the save button")
+print(*sorted({"torch", "transformers", "playwright", "faiss", "rapidocr"} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program, invoices], text=True).strip() == ""
