@@ -1,12 +1,15 @@
 """The front door: a screenshot and words in, a place to click out."""
 
+import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import cast
 
 import xxhash
 
+from pointat.core.arrays import Pixels
 from pointat.core.errors import InputError
 from pointat.core.geometry import Box
 from pointat.core.grounder import Grounder, View
@@ -14,7 +17,10 @@ from pointat.core.result import Candidate, Result
 from pointat.core.scene import Scene
 from pointat.core.screenshot import ImageSource, load_screenshot
 from pointat.core.target import Target
-from pointat.retrieval.fast import FastGrounder
+from pointat.memory import Lesson, Memory
+from pointat.perception.perceiver import Sight
+from pointat.retrieval.fast import FastGrounder, FastView
+from pointat.retrieval.recall import Recall
 
 _PROFILES: dict[str, Callable[[int | None], Grounder]] = {"fast": FastGrounder}
 _SCREENS_KEPT = 4
@@ -23,16 +29,31 @@ _SCREENS_KEPT = 4
 class Finder:
     """Finds elements on screenshots. One Finder may be shared by any number of threads.
 
-    An image is a path, the bytes of a file, a PIL image or an RGB array. The last few screens are remembered by their
-    pixels, so further instructions about one take milliseconds.
+    An image is a path, the bytes of a file, a PIL image or an RGB array. The last few screens are known by their
+    pixels, so further instructions about one take milliseconds. `memory` is where lessons are kept: a `Memory`, or the
+    path of its file.
     """
 
-    def __init__(self, *, profile: str = "fast", threads: int | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        profile: str = "fast",
+        memory: Memory | str | os.PathLike[str] | None = None,
+        threads: int | None = None,
+    ) -> None:
         if profile not in _PROFILES:
             raise InputError(f"there is no profile {profile!r}: choose from {', '.join(_PROFILES)}")
         if threads is not None and threads < 1:
             raise InputError(f"threads must be at least 1, not {threads}")
+        if not isinstance(memory, Memory | str | os.PathLike | None):
+            raise InputError(f"memory must be a path or a Memory, not {type(memory).__name__}")
+        self.memory = memory if memory is None or isinstance(memory, Memory) else Memory(memory)
         self._grounder = _PROFILES[profile](threads)
+        self._recall = None
+        if self.memory is not None:
+            if not isinstance(self._grounder, FastGrounder):
+                raise InputError(f"the profile {profile!r} cannot use a memory")
+            self._recall = Recall(self.memory, self._grounder)
         self._views: OrderedDict[object, View] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -50,7 +71,9 @@ class Finder:
         the confidence reaches `threshold`, and no other element is its equal.
         """
         limits = _checked(region, threshold)
-        return self._view(image).find(target, *limits)
+        pixels, view = self._look(image)
+        result = view.find(target, *limits)
+        return self._recall.find(pixels, _sight(view), target, result, *limits) if self._recall else result
 
     def find_all(
         self,
@@ -62,13 +85,44 @@ class Finder:
     ) -> tuple[Candidate, ...]:
         """Every element that matches, in reading order. Each one's score is the probability that it is a match."""
         limits = _checked(region, threshold)
-        return tuple(self._view(image).find_all(target, *limits))
+        pixels, view = self._look(image)
+        matches = view.find_all(target, *limits)
+        return tuple(self._recall.find_all(pixels, _sight(view), target, matches, *limits) if self._recall else matches)
 
     def parse(self, image: ImageSource) -> Scene:
         """Every element of the screenshot."""
-        return self._view(image).scene
+        return self._look(image)[1].scene
 
-    def _view(self, image: ImageSource) -> View:
+    def remember(
+        self,
+        image: ImageSource,
+        words: str | Target,
+        box: Sequence[float],
+        action: str = "tap",
+        label: str | None = None,
+    ) -> Lesson:
+        """Teaches that `words` mean the element in `box`, which may be loose. `label` is its accessibility text."""
+        if self._recall is None:
+            raise InputError("there is nowhere to keep the lesson: make the Finder with memory=PATH")
+        edges = Box.checked(box)
+        pixels, view = self._look(image)
+        return self._recall.remember(pixels, _sight(view), words, edges, action, label)
+
+    def confirm(self, image: ImageSource, words: str | Target, result: Result) -> bool:
+        """Says that acting on `result` worked. It is stored if it was confident; returns whether anything was."""
+        if self._recall is None or self.memory is None or self.memory.read_only:
+            return False
+        pixels, view = self._look(image)
+        return self._recall.confirm(pixels, _sight(view), words, result)
+
+    def report_failure(self, image: ImageSource, words: str | Target, result: Result) -> bool:
+        """Says that `result` was wrong, which weakens or removes any lesson behind it. Returns whether one was."""
+        if self._recall is None or self.memory is None or self.memory.read_only:
+            return False
+        pixels, view = self._look(image)
+        return self._recall.report_failure(pixels, _sight(view), words, result)
+
+    def _look(self, image: ImageSource) -> tuple[Pixels, View]:
         pixels = load_screenshot(image)
         key = pixels.shape, xxhash.xxh3_128_digest(pixels.data)
         with self._lock:
@@ -79,7 +133,7 @@ class Finder:
             self._views.move_to_end(key)
             if len(self._views) > _SCREENS_KEPT:
                 self._views.popitem(last=False)
-        return view
+        return pixels, view
 
 
 def find(
@@ -92,6 +146,11 @@ def find(
 @cache
 def _default_finder() -> Finder:
     return Finder()
+
+
+def _sight(view: View) -> Sight:
+    """Only a grounder whose views have one is given a memory."""
+    return cast(FastView, view).sight
 
 
 def _checked(region: Sequence[float] | None, threshold: float | None) -> tuple[Box | None, float | None]:

@@ -30,16 +30,16 @@ class FastGrounder:
 
 class FastView:
     def __init__(self, grounder: FastGrounder, sight: Sight) -> None:
-        self._grounder, self._sight = grounder, sight
+        self._grounder, self.sight = grounder, sight
 
     @property
     def scene(self) -> Scene:
-        return self._sight.scene
+        return self.sight.scene
 
     @cached_property
     def index(self) -> Index:
         """Made on the first find, since `parse` has no use for it."""
-        return Index(self._sight, self._grounder.encode, self._grounder.captions.everyday)
+        return Index(self.sight, self._grounder.encode, self._grounder.captions.everyday)
 
     def find(self, target: str | Target, region: Box | None, threshold: float | None) -> Result:
         return self._grounder.ranker.find(self.index, target, region, THRESHOLD if threshold is None else threshold)

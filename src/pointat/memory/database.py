@@ -1,0 +1,138 @@
+"""The SQLite file: making it, knowing it for one of ours, and transactions on it."""
+
+import secrets
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from pointat.core.errors import InputError
+from pointat.memory.records import VERSION
+
+APPLICATION_ID = int.from_bytes(b"PtAt")
+_PATIENCE = 60.0
+_SCHEMA = (
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL)",
+    """CREATE TABLE lessons (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        key TEXT NOT NULL,
+        taught INTEGER NOT NULL,
+        successes INTEGER NOT NULL,
+        failures INTEGER NOT NULL,
+        created REAL NOT NULL,
+        used REAL NOT NULL,
+        checksum INTEGER NOT NULL,
+        record BLOB NOT NULL
+    )""",
+    "CREATE INDEX lessons_by_key ON lessons (key)",
+    "CREATE INDEX lessons_by_worth ON lessons (taught, used)",
+    """CREATE TABLE vectors (
+        lesson INTEGER PRIMARY KEY REFERENCES lessons ON DELETE CASCADE,
+        encoders TEXT NOT NULL,
+        instruction BLOB NOT NULL,
+        label BLOB NOT NULL,
+        visual BLOB NOT NULL
+    )""",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {VERSION}",
+)
+
+
+class Database:
+    """Each transaction has a connection of its own, so nothing is shared between threads or left open."""
+
+    def __init__(self, path: Path, read_only: bool) -> None:
+        self.read_only = read_only
+        self._name, self._uri = repr(str(path)), path.absolute().as_uri()
+        # SQLite's waiting is a lottery, so this process's writers queue here.
+        self._turn = threading.Lock()
+        if path.is_dir():
+            raise InputError(f"{self._name} is a folder, not a memory file")
+        if read_only and not path.exists():
+            raise InputError(f"the memory {self._name} does not exist")
+        if not path.absolute().parent.is_dir():
+            raise InputError(f"the memory {self._name} cannot be made: its folder does not exist")
+        if not read_only:
+            self._create()
+        with self.reading() as connection:
+            if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise self.damaged()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        # A writable connection can roll back what a killed process left half done.
+        with self._connected("ro" if self.read_only else "rw", _PATIENCE) as connection:
+            connection.execute("BEGIN")
+            self._check(connection)
+            yield connection
+
+    @contextmanager
+    def writing(self, patience: float = _PATIENCE) -> Iterator[sqlite3.Connection]:
+        """What is written is on the disk when the block ends, and what is deleted has been overwritten."""
+        if self.read_only:
+            raise InputError(f"the memory {self._name} is read-only")
+        with self._turn, self._connected("rw", patience) as connection:
+            for setting in ("secure_delete = ON", "foreign_keys = ON", "synchronous = FULL"):
+                connection.execute(f"PRAGMA {setting}")
+            connection.execute("BEGIN IMMEDIATE")
+            self._check(connection)
+            yield connection
+            connection.execute("COMMIT")
+
+    def compact(self) -> None:
+        """Rewrites the file. Moving rows between pages leaves stale copies, which `secure_delete` does not reach."""
+        with self._turn, self._connected("rw", _PATIENCE) as connection:
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("VACUUM")
+
+    def damaged(self) -> InputError:
+        return InputError(f"the memory {self._name} is damaged: restore a copy, or delete it to start afresh")
+
+    def _create(self) -> None:
+        with self._connected("rwc", _PATIENCE) as connection:
+            if connection.execute("PRAGMA page_count").fetchone()[0] or self._has_bytes(connection):
+                return
+            connection.execute("BEGIN IMMEDIATE")
+            if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+                return  # Another process was first.
+            for statement in _SCHEMA:
+                connection.execute(statement)
+            connection.execute("INSERT INTO settings VALUES ('salt', ?)", (secrets.token_hex(16),))
+            connection.execute("COMMIT")
+
+    @staticmethod
+    def _has_bytes(connection: sqlite3.Connection) -> bool:
+        """SQLite takes a file of one byte for an empty one, and would write over it."""
+        return Path(connection.execute("PRAGMA database_list").fetchone()[2]).stat().st_size == 1
+
+    def _check(self, connection: sqlite3.Connection) -> None:
+        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise self._foreign()
+        if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+            raise InputError(
+                f"the memory {self._name} has format {version}, and this release reads up to {VERSION}: upgrade pointat"
+            )
+
+    def _foreign(self) -> InputError:
+        return InputError(f"{self._name} is not a pointat memory file")
+
+    @contextmanager
+    def _connected(self, mode: str, patience: float) -> Iterator[sqlite3.Connection]:
+        try:
+            uri = f"{self._uri}?mode={mode}"
+            with closing(sqlite3.connect(uri, uri=True, timeout=patience, isolation_level=None)) as connection:
+                connection.row_factory = sqlite3.Row
+                yield connection
+        except UnicodeDecodeError as error:  # SQLite's complaint quotes the damage.
+            raise self.damaged() from error
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+            if code == sqlite3.SQLITE_NOTADB:
+                raise self._foreign() from error
+            if code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
+                raise self.damaged() from error
+            reason = str(error)
+            if code == sqlite3.SQLITE_READONLY_ROLLBACK:
+                reason = "a write to it was cut short, so open it once without read-only"
+            raise InputError(f"the memory {self._name} cannot be used: {reason}") from error

@@ -1,0 +1,48 @@
+"""Deciding which look-alike, if any, is a lesson's element."""
+
+from pointat.memory.landmarks import familiarity, has_required, support
+from pointat.memory.lesson import Look
+from pointat.memory.pictures import SAME
+from pointat.memory.sightings import Present, Shortlist, Sighting, sightings_of
+
+# Shares of the landmarks.
+_AT_HOME, _FAMILIAR, _LEAD = 0.5, 0.75, 0.3
+
+
+def recognise(look: Look, present: Present, shortlist: Shortlist) -> list[Sighting]:
+    """The element; nothing if it is gone; or several if there is no telling which it is."""
+    found = [each for each in sightings_of(look, present, shortlist, SAME) if has_required(look, each, present)]
+    at, among = look.rank
+    if among > 1:
+        return [found[at]] if len(found) == among and is_at_home(look, found[at], present) else []
+    if len(found) > 1:
+        shares = [support(look, each, present) for each in found]
+        if max(shares) >= _AT_HOME:
+            return [each for each, share in zip(found, shares, strict=True) if share > max(shares) - _LEAD]
+    return [each for each in found if _may_roam(look, each, present) or is_at_home(look, each, present)]
+
+
+def is_at_home(look: Look, sighting: Sighting, present: Present) -> bool:
+    return support(look, sighting, present) >= _AT_HOME
+
+
+def is_its_screen(look: Look, present: Present) -> bool:
+    """Whether this is where the element should be. A row that goes takes some of its landmarks with it."""
+    return familiarity(look, present) >= 0.3
+
+
+def _may_roam(look: Look, sighting: Sighting, present: Present) -> bool:
+    if look.needs == "place" or (look.form == "picture" and _is_a_part(sighting, present)):
+        return False
+    return look.needs == "nothing" or familiarity(look, present) >= _FAMILIAR
+
+
+def _is_a_part(sighting: Sighting, present: Present) -> bool:
+    """A letter in a word, or the plus on a larger icon."""
+    left, top, right, bottom = sighting.box
+    side = max(right - left, bottom - top)
+    return any(
+        element.box.contains(sighting.centre) and max(element.box.width, element.box.height) > 1.3 * side
+        for element in present.elements
+        if element.role in ("text", "link", "icon")
+    )

@@ -1,0 +1,139 @@
+"""Everything on the present screen that looks like a lesson's element."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from pointat.core.arrays import Floats, Pixels
+from pointat.core.boxes import centres, reading_order
+from pointat.core.geometry import Box
+from pointat.core.scene import Element
+from pointat.memory.lesson import Edges, Form, Look
+from pointat.memory.masking import Masker, folded
+from pointat.memory.pictures import Match, Picture
+from pointat.perception.perceiver import Sight
+
+Shortlist = Callable[[list[int]], list[int]]
+"""Picks the elements that are worth comparing pixel by pixel."""
+
+_FIELDS: dict[str, Form] = {"input": "box", "dropdown": "box", "checkbox": "mark", "radio": "mark", "switch": "mark"}
+_ZOOMS = (0.3, 4.5)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    box: Edges
+    zoom: float
+    """How much larger things are than where the lesson was taught."""
+    difference: float = 0.0
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        left, top, right, bottom = self.box
+        return (left + right) / 2, (top + bottom) / 2
+
+    def covers(self, point: tuple[float, float]) -> bool:
+        left, top, right, bottom = self.box
+        return left <= point[0] < right and top <= point[1] < bottom
+
+
+class Present:
+    """The screen as it is now, with its texts hashed as one lesson's are."""
+
+    def __init__(self, pixels: Pixels, sight: Sight, masker: Masker) -> None:
+        self.pixels, self.sight, self.masker = pixels, sight, masker
+        self.elements = sight.scene.elements
+        shown = [(at, text) for at, text, source in sight.words if source in ("own", "value")]
+        shown = [(at, text) for at, text in shown if self.elements[at].role != "icon"]
+        self.texts = [text for _, text in shown]
+        self.boxes: Floats = sight.boxes[[at for at, _ in shown]]
+        self.centres = centres(self.boxes)
+
+    @cached_property
+    def digests(self) -> list[str]:
+        return [self.masker.digest(text) for text in self.texts]
+
+    def aimed(self, look: Look, sighting: Sighting) -> Box:
+        left, top, right, bottom = sighting.box
+        edges = np.array([left, top] * 2) + np.array(look.aim) * np.array([right - left, bottom - top] * 2)
+        height, width = self.pixels.shape[:2]
+        return Box.around(*edges.clip(0, [width - 1, height - 1, width, height]).tolist())
+
+
+def form_of(element: Element) -> Form:
+    if element.role in _FIELDS:
+        return _FIELDS[element.role]
+    # A lone letter may be read as one today and seen as an icon tomorrow.
+    lettered = len(folded(element.text)) < 2 and not element.text.isdigit() and not "\u3400" <= element.text <= "\u9fff"
+    return "picture" if element.role in ("icon", "image") or lettered else "text"
+
+
+def sightings_of(look: Look, present: Present, shortlist: Shortlist, limit: float) -> list[Sighting]:
+    """In reading order. `limit` is how much a picture may differ."""
+    zoom = float(np.clip(present.sight.line / look.line, *_ZOOMS))
+    if look.form == "picture":
+        found = _pictures(look, present, shortlist, zoom, limit)
+    elif look.form == "text":
+        found = list(_texts(look, present, shortlist, zoom, limit))
+    else:
+        found = [Sighting(each.box, zoom) for each in present.elements if form_of(each) == look.form]
+    return in_reading_order(found)
+
+
+def in_reading_order(sightings: list[Sighting]) -> list[Sighting]:
+    return [sightings[at] for at in reading_order(np.array([x.box for x in sightings], np.float32).reshape(-1, 4))]
+
+
+def _texts(look: Look, present: Present, shortlist: Shortlist, zoom: float, limit: float) -> Iterator[Sighting]:
+    misread = []
+    for element in present.elements:
+        if element.role in _FIELDS or element.role in ("icon", "image"):
+            continue
+        if present.masker.digest(element.text) == look.digest:
+            by_width = element.box.width / look.size[0]
+            yield Sighting(element.box, by_width if 0.85 < by_width / zoom < 1.18 else zoom)
+        elif look.crop and _nearly_spelled(element.text, look.text):
+            misread.append(element.id)
+    # Another reader, or another size, may get a letter wrong. The pixels settle it.
+    for at in shortlist(misread) if misread else ():
+        box = present.elements[at].box
+        match = Picture(look.crop, look.size).near(present.pixels, box.center, box.width / look.size[0], spread=3)
+        if match.difference <= 0.6 * limit:
+            yield Sighting(*match)
+
+
+def _nearly_spelled(first: str, second: str) -> bool:
+    same_numbers = re.findall(r"\d", first) == re.findall(r"\d", second)
+    return same_numbers and Levenshtein.distance(folded(first), folded(second)) <= min(len(second) // 4, 2)
+
+
+def _pictures(look: Look, present: Present, shortlist: Shortlist, zoom: float, limit: float) -> list[Sighting]:
+    """Proposals say how large the picture is now. A sweep at that size then finds it wherever it is, proposed or not."""
+    picture, found = Picture(look.crop, look.size), list[Sighting]()
+
+    def take(matches: Iterable[Match]) -> None:
+        for match in sorted(matches, key=lambda each: each.difference):
+            if match.difference <= limit and not any(each.covers(Sighting(*match).centre) for each in found):
+                found.append(Sighting(*match))
+
+    side = max(look.size[0] * (look.aim[2] - look.aim[0]), look.size[1] * (look.aim[3] - look.aim[1]), 1)
+    zooms = {each.id: max(each.box.width, each.box.height) / side for each in present.elements}
+    proposed = [x.id for x in present.elements if form_of(x) == "picture" and _ZOOMS[0] < zooms[x.id] < _ZOOMS[1]]
+    middles = centres(present.sight.boxes).tolist()
+    take(picture.near(present.pixels, middles[at], zooms[at], spread=5) for at in shortlist(proposed))
+
+    guesses = [found[0].zoom] if found else []
+    guesses += [zoom, 1.0] if found else [zoom, 1.0, 1.2 * zoom, zoom / 1.2]
+    swept: list[float] = []
+    for guess in guesses:
+        if any(abs(np.log(guess / each)) < 0.09 for each in swept) or (found and swept and guess not in (zoom, 1.0)):
+            continue
+        swept.append(guess)
+        places = [x for x in picture.sweep(present.pixels, guess) if not any(each.covers(x) for each in found)]
+        exact = bool(found) and guess == found[0].zoom
+        take(picture.near(present.pixels, place, guess, spread=1 if exact else 3) for place in places)
+    return found

@@ -1,0 +1,235 @@
+"""A file of lessons: adding, merging, weakening, evicting and erasing them."""
+
+import json
+import math
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pointat.core.errors import InputError
+from pointat.memory import records
+from pointat.memory.database import Database
+from pointat.memory.lesson import Lesson
+from pointat.memory.masking import Masker
+from pointat.memory.merging import merged, repeats
+from pointat.memory.naming import key_of, name_of
+
+CAPACITY = 10_000
+_DAY = 86_400
+# Lessons for one instruction are all looked for on each find.
+_VARIANTS = 16
+_PAGE = 500
+
+
+class Vectors(NamedTuple):
+    """A lesson as some encoders saw it, in little-endian half floats. Any others can make theirs from the lesson."""
+
+    encoders: str
+    instruction: bytes
+    label: bytes
+    visual: bytes
+
+
+class Memory:
+    """Lessons in one SQLite file, which is made if it is missing. Threads and processes may share it.
+
+    Past `capacity` the least recently used lessons go, confirmed ones before taught ones. One that is unused for
+    `expire_days` goes too. Both limits are kept in the file; a new file holds 10,000 lessons for ever.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        read_only: bool = False,
+        capacity: int | None = None,
+        expire_days: float | None = None,
+    ) -> None:
+        if capacity is not None and not (isinstance(capacity, int) and 1 <= capacity < 2**63):
+            raise InputError(f"the capacity must be a whole number of at least 1, not {capacity!r}")
+        if expire_days is not None and not expire_days > 0:
+            raise InputError(f"expire_days must be more than 0, not {expire_days}")
+        self.path, self.read_only = Path(path), read_only
+        self._database = Database(self.path, read_only)
+        given = {"capacity": capacity, "expire_days": expire_days}
+        given = {name: value for name, value in given.items() if value is not None}
+        with self._database.reading() as connection:
+            stored = dict(connection.execute("SELECT name, value FROM settings").fetchall())
+        if not read_only and not given.items() <= stored.items():
+            with self._database.writing() as connection:
+                connection.executemany("REPLACE INTO settings VALUES (?, ?)", given.items())
+        settings: dict[str, Any] = {"capacity": CAPACITY, "expire_days": math.inf} | stored | given
+        try:
+            self._salt = bytes.fromhex(settings["salt"]).hex()
+            self.capacity, self.expire_days = int(settings["capacity"]), float(settings["expire_days"])
+        except records.MALFORMED as error:
+            raise self._database.damaged() from error
+
+    def __repr__(self) -> str:
+        return f"Memory({str(self.path)!r}{', read_only=True' if self.read_only else ''})"
+
+    def __bool__(self) -> bool:
+        """An empty memory is still a memory."""
+        return True
+
+    def __len__(self) -> int:
+        with self._database.reading() as connection:
+            return int(connection.execute("SELECT count(*) FROM lessons WHERE used > ?", [self._oldest]).fetchone()[0])
+
+    def __iter__(self) -> Iterator[Lesson]:
+        """Oldest first. They are read a page at a time, so a slow reader holds up no writer."""
+        last = 0
+        while True:
+            with self._database.reading() as connection:
+                page = self._select(connection, "id > ? ORDER BY id LIMIT ?", last, _PAGE)
+            yield from page
+            if len(page) < _PAGE:
+                return
+            last = page[-1].id
+
+    def forget(self, *which: int | str) -> int:
+        """Erases the lessons with these ids or for these instructions, and returns how many there were."""
+        with self._database.writing() as connection:
+            ids = [each for each in which if isinstance(each, int) and abs(each) < 2**63]
+            for words in (each for each in which if isinstance(each, str)):
+                found = self._for_words(connection, words)
+                role = name_of(Masker(self._salt).mask(words)).role
+                ids += [lesson.id for lesson in found if role in ("", name_of(lesson.words).role)]
+            erased = _delete(connection, ids)
+        if erased:
+            self._database.compact()
+        return erased
+
+    def prune(self, *, keep: int | None = None, unused_days: float | None = None) -> int:
+        """Erases what is past the file's limits, or past these tighter ones, and returns how many lessons that was."""
+        if not ((keep or 0) >= 0 and (unused_days or 0) >= 0):
+            raise InputError("keep and unused_days cannot be negative")
+        oldest = self._oldest if unused_days is None else max(self._oldest, time.time() - unused_days * _DAY)
+        with self._database.writing() as connection:
+            erased = _evict(connection, self.capacity if keep is None else min(keep, self.capacity), oldest)
+        self._database.compact()
+        return erased
+
+    def export_to(self, path: str | os.PathLike[str]) -> int:
+        """Writes the lessons as JSON Lines, and returns their number."""
+        lessons, out = list(self), Path(path)
+        try:
+            if out.exists() and out.samefile(self.path):
+                raise InputError(f"will not write {str(out)!r}: it is the memory itself")
+            with out.open("w", encoding="ascii", newline="\n") as file:
+                records.write_lessons(lessons, file)
+        except OSError as error:
+            raise InputError(f"cannot write {str(out)!r}: {error.strerror}") from error
+        return len(lessons)
+
+    def import_from(self, path: str | os.PathLike[str]) -> int:
+        """Takes in all the lessons of an export, or none if one is bad, and returns how many it held."""
+        lessons = list(records.read_lessons(Path(path)))
+        with self._database.writing() as connection:
+            for lesson in lessons:
+                self._insert(connection, replace(lesson, used=time.time()), None)
+            _evict(connection, self.capacity, self._oldest)
+        return len(lessons)
+
+    @property
+    def _oldest(self) -> float:
+        return time.time() - self.expire_days * _DAY
+
+    def _select(self, connection: sqlite3.Connection, clause: str, *values: object) -> list[Lesson]:
+        lessons = []
+        for row in connection.execute(f"SELECT * FROM lessons WHERE +used > ? AND {clause}", (self._oldest, *values)):
+            try:
+                if zlib.crc32(row["record"]) != row["checksum"]:
+                    raise ValueError("the checksum is wrong")
+                lessons.append(records.from_record(json.loads(row["record"]) | dict(row), row["id"]))
+            except records.MALFORMED as error:
+                raise self._database.damaged() from error
+        return lessons
+
+    def _for_words(self, connection: sqlite3.Connection, words: str) -> list[Lesson]:
+        filed = self._select(connection, "key = ? ORDER BY id", key_of(Masker(self._salt).mask(words)))
+        names = {salt: name_of(Masker(salt).mask(words)).words for salt in {lesson.salt for lesson in filed}}
+        return [lesson for lesson in filed if name_of(lesson.words).words == names[lesson.salt]]
+
+    def _insert(self, connection: sqlite3.Connection, lesson: Lesson, vectors: Vectors | None) -> Lesson:
+        key, name = key_of(lesson.words), name_of(lesson.words)
+        variants = [each for each in self._select(connection, "key = ?", key) if name_of(each.words) == name]
+        if same := next((each for each in variants if repeats(lesson, each)), None):
+            lesson = merged(same, lesson)
+            _delete(connection, [same.id])
+        elif len(variants) >= _VARIANTS:
+            weakest = min(variants, key=lambda each: (each.taught, each.used))
+            if weakest.taught and not lesson.taught:
+                return lesson
+            _delete(connection, [weakest.id])
+        record = json.dumps(records.to_record(lesson), separators=(",", ":")).encode()
+        row = {"id": lesson.id or None, "key": key, "checksum": zlib.crc32(record), "record": record}
+        cursor = connection.execute(
+            "INSERT INTO lessons VALUES (:id, :key, :taught, :successes, :failures, :created, :used, :checksum, :record)",
+            row | records.history_of(lesson),
+        )
+        if vectors:
+            connection.execute("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", (cursor.lastrowid, *vectors))
+        return replace(lesson, id=cursor.lastrowid or 0)
+
+
+class Ledger:
+    """What learning and recall do to a memory. It is apart from `Memory`, all of whose methods are public."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory, self._database = memory, memory._database
+        self.salt = memory._salt
+
+    def lessons_for(self, words: str) -> list[tuple[Lesson, Vectors | None]]:
+        query = "SELECT encoders, instruction, label, visual FROM vectors WHERE lesson = ?"
+        with self._database.reading() as connection:
+            lessons = self._memory._for_words(connection, words)
+            rows = [connection.execute(query, [lesson.id]).fetchone() for lesson in lessons]
+        return [(lesson, row and Vectors(*row)) for lesson, row in zip(lessons, rows, strict=True)]
+
+    def add(self, lessons: Iterable[tuple[Lesson, Vectors]], replacing: Iterable[Lesson] = ()) -> list[Lesson]:
+        with self._database.writing() as connection:
+            _delete(connection, [lesson.id for lesson in replacing])
+            added = [self._memory._insert(connection, *pair) for pair in lessons]
+            _evict(connection, self._memory.capacity, self._memory._oldest)
+        return added
+
+    def note_use(self, lessons: Iterable[Lesson], renewed: Mapping[int, Vectors]) -> None:
+        """No answer waits for this or fails by it: the file may be busy, or not writable."""
+        with suppress(InputError), self._database.writing(patience=0.05) as connection:
+            connection.executemany("UPDATE lessons SET used = ? WHERE id = ?", [(time.time(), x.id) for x in lessons])
+            connection.executemany(
+                "REPLACE INTO vectors SELECT id, ?, ?, ?, ? FROM lessons WHERE id = ?",
+                [(*vectors, number) for number, vectors in renewed.items()],
+            )
+
+    def note_success(self, lessons: Iterable[Lesson]) -> None:
+        with self._database.writing() as connection:
+            connection.executemany(
+                "UPDATE lessons SET successes = successes + 1, failures = 0, used = ? WHERE id = ?",
+                [(time.time(), lesson.id) for lesson in lessons],
+            )
+
+    def note_failure(self, lessons: Iterable[Lesson]) -> None:
+        """A taught lesson outlives one failure, and a confirmed one none."""
+        ids = [(lesson.id,) for lesson in lessons]
+        with self._database.writing() as connection:
+            connection.executemany("UPDATE lessons SET failures = failures + 1 WHERE id = ?", ids)
+            connection.executemany("DELETE FROM lessons WHERE id = ? AND failures > taught", ids)
+
+
+def _delete(connection: sqlite3.Connection, ids: list[int]) -> int:
+    return max(connection.executemany("DELETE FROM lessons WHERE id = ?", [(each,) for each in ids]).rowcount, 0)
+
+
+def _evict(connection: sqlite3.Connection, capacity: int, oldest: float) -> int:
+    expired = connection.execute("DELETE FROM lessons WHERE taught IN (0, 1) AND used <= ?", [oldest]).rowcount
+    excess = max(connection.execute("SELECT count(*) FROM lessons").fetchone()[0] - capacity, 0)
+    weakest = connection.execute("SELECT id FROM lessons ORDER BY taught, used LIMIT ?", [excess]).fetchall()
+    return expired + _delete(connection, [row[0] for row in weakest])

@@ -1,0 +1,171 @@
+"""Turning a user's box into all that is needed to know the element again."""
+
+import re
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from pointat.core.arrays import Pixels
+from pointat.core.errors import InputError
+from pointat.core.geometry import Box
+from pointat.core.scene import Element, Role
+from pointat.memory.landmarks import Survey, has_required
+from pointat.memory.lesson import Edges, Look, Needs
+from pointat.memory.masking import is_suspect
+from pointat.memory.pictures import ALIKE, Picture, ground_of, to_png
+from pointat.memory.sightings import Present, Shortlist, Sighting, form_of, in_reading_order, sightings_of
+
+_PICTURE_SIDE, _TEXT_WIDTH = 48, 192
+_INK = 24
+_INTRICATE = 4.5
+# These mean whatever they stand beside.
+_COMMONPLACE = re.compile(r"(?:ok|yes|no|cancel|close|apply|done|more|chevron|caret|expand|collapse)\b|\d+$", re.I)
+
+
+def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
+    """How the element in a box looks, its role, and the box of what was studied."""
+    element = _element_in(present, box)
+    form = "picture" if element is None else form_of(element)
+    line = round(max(present.sight.line, 1), 1)
+    if element is None or form == "picture":
+        ink = _ink_box(present.pixels, box, element)
+        frame = _grown(ink, max(round(0.1 * max(ink.width, ink.height)), 2), present.pixels)
+        crop = to_png(_censored(present, frame), (0, 0, frame.width, frame.height), _PICTURE_SIDE)
+        size = frame.width, frame.height
+        if Picture(crop, size).intricacy < 0.3:
+            raise InputError(f"the box {tuple(box)} shows nothing that can be remembered")
+        name = element.text if element and element.role == "icon" else ""
+        look = Look(form, size, line, _shares(_overlap(ink, box) or ink, frame), name, crop=crop)
+        return look, element.role if element else "image", frame
+    frame = element.box
+    # A box on a part of a line means that part: a link in a sentence.
+    part = _overlap(box, frame) if form == "text" and not box.contains(frame.center) else None
+    look = Look(form, (frame.width, frame.height), line, _shares(part or frame, frame))
+    if form == "text":
+        private = frame.height > 64 or any(_overlap(frame, each) for each in _suspects(present))
+        crop = b"" if private else to_png(present.pixels, frame, _TEXT_WIDTH)
+        text, digest = present.masker.mask_read(element.text), present.masker.digest(element.text)
+        return replace(look, text=text, digest=digest, crop=crop), element.role, frame
+    # What a field holds is the user's, so only its label is kept.
+    return replace(look, text=present.masker.mask_read(_label_of(present, frame))), element.role, frame
+
+
+def situated(look: Look, frame: Box, present: Present, shortlist: Shortlist, words: str, counted: bool) -> Look:
+    """The look with its spatial context. `counted` says that the words pick by order, as "the last one" does."""
+    own = Sighting(frame, 1.0)
+    twins = [each for each in sightings_of(look, present, shortlist, ALIKE) if not own.covers(each.centre)]
+    is_field = look.form in ("box", "mark")
+    survey = Survey(present, own, twins, is_field)
+    look = replace(look, landmarks=survey.landmarks(words, _label_of(present, frame) if is_field else "", counted))
+    equals = in_reading_order([own, *(twin for twin in twins if has_required(look, twin, present))])
+    needs = "place" if counted else _needs(look, bool(twins))
+    return replace(look, needs=needs, rank=(equals.index(own), len(equals)))
+
+
+def _needs(look: Look, has_twins: bool) -> Needs:
+    anchored = any(mark.required for mark in look.landmarks)
+    if not anchored and (look.form in ("box", "mark") or _COMMONPLACE.match(look.text)):
+        return "place"
+    distinctive = look.form == "picture" and not has_twins and Picture(look.crop, look.size).intricacy >= _INTRICATE
+    return "nothing" if distinctive else "screen"
+
+
+def _element_in(present: Present, box: Box) -> Element | None:
+    """The element that fills the box, or else the one nearest its middle, or else the one that it lies on."""
+
+    def shared(element: Element) -> int:
+        return _area(_overlap(element.box, box))
+
+    def fit(element: Element) -> float:
+        return shared(element) / (_area(element.box) + _area(box) - shared(element))
+
+    def offset(element: Element) -> float:
+        across, down = np.abs(np.subtract(element.box.center, box.center)) / (box.width, box.height)
+        return float(np.hypot(across, down)) - fit(element)
+
+    best = max(present.elements, key=fit, default=None)
+    if best and fit(best) >= 0.5:
+        return best
+    held = [each for each in present.elements if shared(each) >= 0.6 * _area(each.box)]
+    if nearest := min(held, key=offset, default=None):
+        # Many rows share an icon, but not a caption.
+        captions = [each for each in held if each.id == present.sight.caption[nearest.id] and form_of(each) == "text"]
+        return captions[0] if captions else nearest
+    under = [each for each in present.elements if each.box.contains(box.center) and each.role != "image"]
+    return min(under, key=lambda each: _area(each.box), default=None)
+
+
+def _ink_box(pixels: Pixels, box: Box, element: Element | None) -> Box:
+    """The extent of the drawing, from the pixels: a user's box may be loose, and a proposal may be a part of it."""
+    area = _grown(box if element is None else _union([box, element.box]), 2, pixels)
+    patch = pixels[area.top : area.bottom, area.left : area.right]
+    close = patch if element is None else _cut(pixels, _grown(element.box, 2, pixels))
+    ink = np.abs(patch - ground_of(close)).max(axis=2) > _INK
+    blots = [
+        Box(area.left + x, area.top + y, area.left + x + width, area.top + y + height)
+        for x, y, width, height in cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:, :4].tolist()
+        # What reaches the edge belongs to a neighbour.
+        if x > 0 and y > 0 and x + width < area.width and y + height < area.height
+    ]
+    if element is None:
+        return _union(blots) if blots else box
+    own = [blot for blot in blots if _overlap(blot, element.box) and _area(blot) < 2.2 * _area(element.box)]
+    whole = _union(own) if own else element.box
+    return whole if _area(whole) > 0.5 * _area(element.box) else element.box
+
+
+def _censored(present: Present, frame: Box) -> Pixels:
+    patch = _cut(present.pixels, frame).copy()
+    ground = ground_of(patch)
+    for hidden in filter(None, (_overlap(frame, each) for each in _suspects(present))):
+        _cut(patch, Box(*np.subtract(hidden, frame[:2] * 2).tolist()))[:] = ground
+    return patch
+
+
+def _suspects(present: Present) -> list[Box]:
+    """The texts that may be personal data, alone or with those beside them: a card number can be read in pieces."""
+    boxes = [Box.around(*box) for box in present.boxes.tolist()]
+    texts, reach = list(zip(present.texts, boxes, strict=True)), round(0.6 * present.sight.line)
+
+    def in_context(box: Box) -> str:
+        line = Box(box.left - reach, box.center.y, box.right + reach, box.center.y + 1)
+        return " ".join(text for text, other in texts if _overlap(line, other))
+
+    return [box for box in boxes if is_suspect(in_context(box))]
+
+
+def _label_of(present: Present, frame: Box) -> str:
+    labels = (
+        text for at, text, source in present.sight.words if source == "label" and present.elements[at].box == frame
+    )
+    return next(labels, "")
+
+
+def _shares(part: Box, whole: Box) -> Edges:
+    shares = np.subtract(part, whole[:2] * 2) / ((whole.width, whole.height) * 2)
+    left, top, right, bottom = shares.clip(0, 1).round(4).tolist()
+    return left, top, right, bottom
+
+
+def _cut(pixels: Pixels, box: Box) -> Pixels:
+    return pixels[box.top : box.bottom, box.left : box.right]
+
+
+def _grown(box: Box, margin: int, pixels: Pixels) -> Box:
+    height, width = pixels.shape[:2]
+    return Box(*np.add(box, [-margin, -margin, margin, margin]).clip(0, [width, height] * 2).tolist())
+
+
+def _overlap(first: Box, second: Box) -> Box | None:
+    box = Box(*map(max, first[:2], second[:2]), *map(min, first[2:], second[2:]))
+    return box if box.width > 0 and box.height > 0 else None
+
+
+def _union(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def _area(box: Box | None) -> int:
+    return box.width * box.height if box else 0

@@ -1,0 +1,122 @@
+"""Learning lessons from screens, and finding their elements on others."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pointat.core.arrays import Pixels
+from pointat.core.errors import InputError
+from pointat.core.geometry import Box
+from pointat.core.result import Candidate
+from pointat.core.target import Target
+from pointat.language.instructions import readings_of
+from pointat.language.words import words_of
+from pointat.memory.landmarks import has_required
+from pointat.memory.lesson import Lesson
+from pointat.memory.masking import Masker
+from pointat.memory.naming import name_of, spelled_out
+from pointat.memory.recognition import is_at_home, is_its_screen, recognise
+from pointat.memory.records import ACTION
+from pointat.memory.sightings import Present, Sighting
+from pointat.memory.store import Ledger, Memory, Vectors
+from pointat.memory.study import appearance, situated
+from pointat.memory.vectors import Encoders
+from pointat.perception.perceiver import Sight
+
+# The roles that answer to a role word, where there are more than the one of that name.
+_ROLES = {
+    "button": ("button", "icon", "image", "link", "tab", "menu_item", "text"),
+    "icon": ("icon", "image"),
+    "image": ("icon", "image"),
+    "input": ("input", "dropdown"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Recollection:
+    """What one lesson makes of the present screen."""
+
+    lesson: Lesson
+    boxes: tuple[Box, ...]
+    """Its element; none if that is gone; several if it cannot be told which."""
+    difference: float
+    agreement: float
+    """How like its own wording the instruction is."""
+    present: Present
+
+    def rules_out(self, candidate: Candidate) -> bool:
+        """Whether the element is missing from its own screen, and this is not just the element in a new state."""
+        look = self.lesson.look
+        if self.boxes or not is_its_screen(look, self.present):
+            return False
+        stand_in = Sighting(candidate.box, self.present.sight.line / look.line)
+        in_its_place = has_required(look, stand_in, self.present) and is_at_home(look, stand_in, self.present)
+        return not (in_its_place and look.rank[1] == 1 and candidate.text == look.text)
+
+
+class Tutor:
+    def __init__(self, memory: Memory, encoders: Encoders) -> None:
+        self.ledger, self._encoders = Ledger(memory), encoders
+
+    def study(
+        self, pixels: Pixels, sight: Sight, target: str | Target, box: Box, action: str, label: str | None
+    ) -> tuple[Lesson, Vectors]:
+        """A lesson that is not yet stored."""
+        if not isinstance(action, str) or not ACTION.fullmatch(action):
+            raise InputError(f"an action is a short name such as 'tap' or 'double_tap', not {action!r}")
+        if label is not None and (not isinstance(label, str) or len(label) > 500):
+            raise InputError("a label is text of at most 500 characters")
+        height, width = pixels.shape[:2]
+        if not Box(0, 0, width, height).contains(box.center):
+            raise InputError(f"the box {tuple(box)} is outside the image, which is {width}x{height}")
+        box = Box(max(box.left, 0), max(box.top, 0), min(box.right, width), min(box.bottom, height))
+
+        masker, words, now = Masker(self.ledger.salt), spelled_out(target), time.time()
+        present = Present(pixels, sight, masker)
+        look, role, frame = appearance(present, box)
+        label = masker.mask(label) if label else look.text
+        lesson = Lesson(masker.mask(words), label, role, action, look, self.ledger.salt, created=now, used=now)
+        vectors = self._encoders.embed(lesson)
+        shortlist = partial(self._encoders.shortlist, vectors, sight)
+        counted = is_counted(target, look.text)
+        return replace(lesson, look=situated(look, frame, present, shortlist, words, counted)), vectors
+
+    def lessons_for(self, target: str | Target, *, exactly: bool = False) -> list[tuple[Lesson, Vectors | None]]:
+        """Those for this instruction. "The Save icon" serves for "Save", but never for "the Save button"."""
+        words = spelled_out(target)
+        filed = self.ledger.lessons_for(words)
+        if not filed:
+            return []
+        asked = name_of(Masker(self.ledger.salt).mask(words)).role
+        roles = [name_of(lesson.words).role for lesson, _ in filed]
+        return [pair for pair, role in zip(filed, roles, strict=True) if role == asked] or [
+            (lesson, vectors)
+            for (lesson, vectors), role in zip(filed, roles, strict=True)
+            if not exactly and (not asked or (not role and lesson.role in _ROLES.get(asked, (asked,))))
+        ]
+
+    def recall(
+        self, pixels: Pixels, sight: Sight, target: str | Target, lessons: list[tuple[Lesson, Vectors | None]]
+    ) -> list[Recollection]:
+        recollections, renewed = [], {}
+        for lesson, vectors in lessons:
+            if vectors is None or vectors.encoders != self._encoders.identity:
+                vectors = renewed[lesson.id] = self._encoders.embed(lesson)
+            present = Present(pixels, sight, Masker(lesson.salt))
+            found = recognise(lesson.look, present, partial(self._encoders.shortlist, vectors, sight))
+            boxes = tuple(present.aimed(lesson.look, each) for each in found)
+            difference = max((each.difference for each in found), default=0.0)
+            agreement = self._encoders.agreement(present.masker.mask(spelled_out(target)), vectors)
+            recollections.append(Recollection(lesson, boxes, difference, agreement, present))
+        if (used := [each.lesson for each in recollections if each.boxes]) or renewed:
+            self.ledger.note_use(used, renewed)
+        return recollections
+
+
+def is_counted(target: str | Target, text: str) -> bool:
+    """Whether the words pick by order, as "the first row" does and "First name" on its own field does not."""
+    if isinstance(target, Target):
+        return target.nth is not None
+    own = set(words_of(text)) & set(words_of(target))
+    ordinary = " ".join(word for word in target.split() if not own.issuperset(words_of(word) or [""]))
+    return bool(ordinary) and any(reading.query.nth for reading in readings_of(f"{ordinary[:490]} one"))

@@ -1,0 +1,168 @@
+"""Letting lessons change an answer, and answers change the lessons."""
+
+import math
+from dataclasses import replace
+
+from pointat.core.arrays import Pixels
+from pointat.core.errors import InputError
+from pointat.core.geometry import Box
+from pointat.core.result import Candidate, Result
+from pointat.core.target import Target
+from pointat.language.instructions import readings_of
+from pointat.memory.lesson import Lesson
+from pointat.memory.store import Memory
+from pointat.memory.tutor import Recollection, Tutor, is_counted
+from pointat.memory.vectors import Encoders
+from pointat.perception.perceiver import Sight
+from pointat.retrieval.fast import THRESHOLD, FastGrounder
+
+CONFIDENT = 0.9
+"""A success is stored only if its answer had this confidence."""
+_TAUGHT, _CONFIRMED, _DOUBTED = 0.99, 0.95, 0.5
+_CANDIDATES = 5
+
+
+class Recall:
+    def __init__(self, memory: Memory, grounder: FastGrounder) -> None:
+        self._tutor = Tutor(memory, Encoders(grounder.perceive.encode, grounder.encode))
+
+    def find(
+        self,
+        pixels: Pixels,
+        sight: Sight,
+        target: str | Target,
+        cold: Result,
+        region: Box | None,
+        threshold: float | None,
+    ) -> Result:
+        """`cold` is the answer without lessons. Only a taught lesson in good standing may overrule a found one."""
+        lessons = [pair for pair in self._tutor.lessons_for(target) if pair[0].taught or not cold]
+        recalled = self._tutor.recall(pixels, sight, target, lessons)
+        threshold = THRESHOLD if threshold is None else threshold
+        answers = _answers(recalled, region)
+        if not answers:
+            return _vetoed(cold) if cold and _is_gone(recalled, cold.candidates[0]) else cold
+        best = answers[0][0]
+        if cold and best.lesson.failures and not _same(answers[0][1], cold.candidates[0].box):
+            return cold
+        ours = [_candidate(each, box, len(answers), cold.candidates) for each, box in answers]
+        others = [each for each in cold.candidates if not any(_same(each.box, box) for _, box in answers)]
+        rest = (1 - sum(each.score for each in ours)) * min(ours[-1].score, 1)
+        others = [_rescored(each, each.score * max(rest, 0)) for each in others]
+        candidates = tuple(ours + others)[:_CANDIDATES]
+        if len(answers) > 1:
+            return Result("ambiguous", ours[0].score, candidates)
+        found = ours[0].score >= threshold and threshold < 1
+        return Result("found" if found else "not_found", ours[0].score, candidates, best.lesson.action)
+
+    def find_all(
+        self,
+        pixels: Pixels,
+        sight: Sight,
+        target: str | Target,
+        cold: list[Candidate],
+        region: Box | None,
+        threshold: float | None,
+    ) -> list[Candidate]:
+        """Matches that leave out the remembered element are matches for something else."""
+        lessons = [pair for pair in self._tutor.lessons_for(target) if pair[0].taught or not cold]
+        recalled = self._tutor.recall(pixels, sight, target, lessons)
+        ours = [_candidate(each, box, 1, tuple(cold)) for each, box in _answers(recalled, region)]
+        ours = [each for each in ours if each.score >= (THRESHOLD if threshold is None else threshold)]
+        if not ours:
+            return [] if len(cold) == 1 and _is_gone(recalled, cold[0]) else cold
+        if all(any(_same(each.box, match.box) for match in cold) for each in ours):
+            return [next((each for each in ours if _same(each.box, match.box)), match) for match in cold]
+        return sorted(ours, key=lambda each: (each.point.y // sight.line, each.point.x))
+
+    def remember(
+        self, pixels: Pixels, sight: Sight, target: str | Target, box: Box, action: str, label: str | None
+    ) -> Lesson:
+        readings_of(target)  # Words that cannot be asked for cannot be taught.
+        lesson, vectors = self._tutor.study(pixels, sight, target, box, action, label)
+        # A lesson for these words that points elsewhere on this very screen has just been corrected.
+        rivals = self._tutor.recall(pixels, sight, target, self._tutor.lessons_for(target, exactly=True))
+        wrong = [
+            each.lesson for each in rivals if each.boxes and not (len(each.boxes) == 1 and _same(each.boxes[0], box))
+        ]
+        right = [each.lesson for each in rivals if each.boxes and each.lesson not in wrong]
+        if right:
+            lesson = replace(lesson, id=right[0].id, created=right[0].created, successes=right[0].successes)
+        return self._tutor.ledger.add([(lesson, vectors)], replacing=wrong + right)[0]
+
+    def confirm(self, pixels: Pixels, sight: Sight, target: str | Target, result: Result) -> bool:
+        if result.box is None:
+            return False
+        if behind := self._behind(pixels, sight, target, result.box):
+            self._tutor.ledger.note_success(behind)
+            return True
+        # What is first today is not first tomorrow, so order is left to be worked out afresh.
+        if result.confidence < CONFIDENT or is_counted(target, result.candidates[0].text):
+            return False
+        try:
+            lesson, vectors = self._tutor.study(pixels, sight, target, result.box, result.action, None)
+        except InputError:
+            return False  # Nothing there can be kept, which is no reason to fail a step that worked.
+        self._tutor.ledger.add([(replace(lesson, taught=False, successes=1), vectors)])
+        return True
+
+    def report_failure(self, pixels: Pixels, sight: Sight, target: str | Target, result: Result) -> bool:
+        behind = self._behind(pixels, sight, target, result.candidates[0].box) if result.candidates else []
+        if behind:
+            self._tutor.ledger.note_failure(behind)
+        return bool(behind)
+
+    def _behind(self, pixels: Pixels, sight: Sight, target: str | Target, box: Box) -> list[Lesson]:
+        """The lessons that point at a box."""
+        recalled = self._tutor.recall(pixels, sight, target, self._tutor.lessons_for(target))
+        return [each.lesson for each in recalled if len(each.boxes) == 1 and _same(each.boxes[0], box)]
+
+
+def _answers(recalled: list[Recollection], region: Box | None) -> list[tuple[Recollection, Box]]:
+    """The different elements that the most trusted lessons point at, each with the lesson that is worded best."""
+    seen = [(each, box) for each in recalled for box in each.boxes if region is None or region.contains(box.center)]
+    most = max((_trust(each.lesson) for each, _ in seen), default=0)
+    answers: list[tuple[Recollection, Box]] = []
+    for each, box in sorted(seen, key=lambda pair: (-round(pair[0].agreement, 2), -pair[0].lesson.id)):
+        if _trust(each.lesson) == most and not any(_same(box, other) for _, other in answers):
+            answers.append((each, box))
+    return answers
+
+
+def _trust(lesson: Lesson) -> float:
+    return _DOUBTED if lesson.failures else _TAUGHT if lesson.taught else _CONFIRMED
+
+
+def _is_gone(recalled: list[Recollection], candidate: Candidate) -> bool:
+    return any(not each.lesson.failures and each.rules_out(candidate) for each in recalled)
+
+
+def _vetoed(cold: Result) -> Result:
+    candidates = tuple(_rescored(each, each.score * (1 - _CONFIRMED)) for each in cold.candidates)
+    return Result("not_found", candidates[0].score, candidates)
+
+
+def _candidate(recollection: Recollection, box: Box, equals: int, cold: tuple[Candidate, ...]) -> Candidate:
+    lesson = recollection.lesson
+    known = next((each for each in cold if _same(each.box, box)), Candidate(box, 0.0, "", lesson.role))
+    score = (_trust(lesson) - 0.2 * recollection.difference) / equals
+    score = max(score, known.score) if equals == 1 else score
+    # A stored text may be masked, so the screen's own is shown where it has one.
+    under = (x.text for x in recollection.present.elements if x.role != "icon" and _same(x.box, box))
+    text = lesson.label if lesson.look.form == "picture" else next(under, lesson.label)
+    return _rescored(replace(known, box=box, text=text, role=lesson.role), score)
+
+
+def _rescored(candidate: Candidate, score: float) -> Candidate:
+    added = _log_odds(score) - _log_odds(candidate.score)
+    return replace(candidate, score=score, evidence={**candidate.evidence, "memory": added})
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return math.log(chance / (1 - chance))
+
+
+def _same(first: Box, second: Box) -> bool:
+    smaller, larger = sorted((first, second), key=lambda box: box.width * box.height)
+    return larger.contains(smaller.center)
