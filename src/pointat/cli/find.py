@@ -8,11 +8,10 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from pointat.cli.options import AsJson, Profile, Threshold
+from pointat.cli.options import AsJson, MemoryFile, Profile, ReadOnly, Threshold, parse_box
 from pointat.cli.outputs import PICTURE_SUFFIXES, check_outputs, save_picture
 from pointat.cli.terminal import EXIT_NOT_FOUND, console, coordinates, counted, print_json, printable, table
 from pointat.core.errors import InputError
-from pointat.core.geometry import Box
 from pointat.core.result import Candidate, Result, Status
 
 _SHOWN_CANDIDATES = 5
@@ -31,6 +30,8 @@ def find(
         Path | None, typer.Option(metavar="MARKED.png", help="Write the screenshot with the answer marked.")
     ] = None,
     profile: Profile = "fast",
+    memory: MemoryFile = None,
+    read_only: ReadOnly = False,
     threshold: Threshold = None,
     region: Annotated[str | None, typer.Option(metavar="L,T,R,B", help="Search only this box, in pixels.")] = None,
     every: Annotated[bool, typer.Option("--all", help="List every match, in reading order.")] = False,
@@ -39,9 +40,11 @@ def find(
     """Find one element. Exits 0 if it is found, 1 if it is not found or ambiguous, and 2 on an error."""
     if not words.strip():
         raise InputError('the words are empty; say what to find, such as "the save button"')
-    within = None if region is None else _parse_region(region)
+    if read_only and memory is None:
+        raise InputError("--read-only needs --memory FILE")
+    within = None if region is None else parse_box(region, "--region")
     if out is not None:
-        check_outputs([out], PICTURE_SUFFIXES, inputs=[Path(image)])
+        check_outputs([out], PICTURE_SUFFIXES, inputs=filter(None, [Path(image), memory]))
 
     from pointat.core.screenshot import load_screenshot
 
@@ -49,8 +52,9 @@ def find(
 
     from pointat.cli.marks import mark_matches, mark_result
     from pointat.finder import Finder
+    from pointat.memory import Memory
 
-    finder = Finder(profile=profile)
+    finder = Finder(profile=profile, memory=None if memory is None else Memory(memory, read_only=read_only))
     if every:
         matches = finder.find_all(pixels, words, region=within, threshold=threshold)
         if out is not None:
@@ -65,16 +69,6 @@ def find(
     raise typer.Exit(0 if result else EXIT_NOT_FOUND)
 
 
-def _parse_region(text: str) -> Box:
-    try:
-        left, top, right, bottom = map(int, text.split(","))
-    except ValueError:
-        raise InputError(f"--region must be four whole numbers, LEFT,TOP,RIGHT,BOTTOM, not {text!r}") from None
-    if right <= left or bottom <= top:
-        raise InputError(f"--region {text} is empty: it is LEFT,TOP,RIGHT,BOTTOM, not a width and a height")
-    return Box(left, top, right, bottom)
-
-
 def _print_result(result: Result, *, as_json: bool, explain: bool) -> None:
     if as_json:
         print_json(result.to_dict() | {"candidates": _candidate_dicts(result.candidates, explain)})
@@ -84,6 +78,7 @@ def _print_result(result: Result, *, as_json: bool, explain: bool) -> None:
         best = result.candidates[0]
         headline.append(f' {best.role} "{printable(best.text)}" at ').append(coordinates(best.point), "bold")
         headline.append(f" (box {coordinates(best.box)}, confidence {result.confidence:.2f})", "dim")
+        headline.append("" if result.action == "tap" else f" to {result.action}")
     elif result.candidates:
         headline.append("; the closest are:" if result.status == "not_found" else "; the best candidates are:")
     console().print(headline, soft_wrap=True)

@@ -1,8 +1,22 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from pointat.core.errors import InputError
+from pointat.core.geometry import Box
+
+
+def parse_box(text: str, option: str) -> Box:
+    try:
+        left, top, right, bottom = map(int, text.split(","))
+    except ValueError:
+        raise InputError(f"{option} must be four whole numbers, LEFT,TOP,RIGHT,BOTTOM, not {text!r}") from None
+    if right <= left or bottom <= top:
+        raise InputError(f"{option} {text} is empty: it is LEFT,TOP,RIGHT,BOTTOM, not a width and a height")
+    return Box(left, top, right, bottom)
 
 
 def _check_probability(value: float | None) -> float | None:
@@ -12,6 +26,10 @@ def _check_probability(value: float | None) -> float | None:
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+MemoryFile = Annotated[
+    Path | None, typer.Option("--memory", metavar="FILE", help="Use the lessons in this file: see `pointat memory`.")
+]
+ReadOnly = Annotated[bool, typer.Option("--read-only", help="Never write to the memory file, or make it.")]
 Profile = Annotated[str, typer.Option("--profile", metavar="NAME", help="The grounder to use.")]
 Threshold = Annotated[
     float | None,

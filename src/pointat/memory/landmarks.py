@@ -26,7 +26,7 @@ def holds(mark: Landmark, sighting: Sighting, present: Present) -> bool:
 
 def support(look: Look, sighting: Sighting, present: Present) -> float:
     """The share of its landmarks that are where they were."""
-    return float(np.mean([holds(mark, sighting, present) for mark in look.landmarks] or [1]))
+    return float(np.mean([holds(mark, sighting, present) for mark in look.landmarks] or [True]))
 
 
 def familiarity(look: Look, present: Present) -> float:
@@ -152,7 +152,7 @@ class Survey:
 
 
 def _placed(mark: Landmark, sighting: Sighting) -> Floats:
-    return np.array(mark.window, np.float32) * np.float32(sighting.zoom) + np.array(sighting.centre * 2, np.float32)
+    return np.asarray(np.multiply(mark.window, sighting.zoom) + sighting.centre * 2, np.float32)
 
 
 def _texts_in(mark: Landmark, sighting: Sighting, present: Present) -> list[int]:

@@ -71,7 +71,7 @@ class Picture:
         if extent[0] < width or extent[1] < height:
             return []
         grey = cv2.resize(cv2.transform(pixels, _GREY[None]), extent, interpolation=cv2.INTER_AREA)
-        template = cv2.resize(self._grey, (width, height), interpolation=cv2.INTER_AREA).clip(0, 255).astype(np.uint8)
+        template = cv2.convertScaleAbs(cv2.resize(self._grey, (width, height), interpolation=cv2.INTER_AREA))
         # Blurred, a stroke still matches when it falls between two pixels.
         grey, template = (cv2.GaussianBlur(each, (3, 3), 0.7) for each in (grey, template))
         scores = np.abs(cv2.matchTemplate(grey, template, cv2.TM_CCOEFF_NORMED))

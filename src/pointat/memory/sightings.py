@@ -112,7 +112,7 @@ def _nearly_spelled(first: str, second: str) -> bool:
 
 
 def _pictures(look: Look, present: Present, shortlist: Shortlist, zoom: float, limit: float) -> list[Sighting]:
-    """Proposals say how large the picture is now. A sweep at that size then finds it wherever it is, proposed or not."""
+    """Proposals say how large the picture is now. A sweep at that size then finds it, proposed or not."""
     picture, found = Picture(look.crop, look.size), list[Sighting]()
 
     def take(matches: Iterable[Match]) -> None:

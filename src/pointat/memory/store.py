@@ -170,9 +170,9 @@ class Memory:
             _delete(connection, [weakest.id])
         record = json.dumps(records.to_record(lesson), separators=(",", ":")).encode()
         row = {"id": lesson.id or None, "key": key, "checksum": zlib.crc32(record), "record": record}
+        row |= records.history_of(lesson)
         cursor = connection.execute(
-            "INSERT INTO lessons VALUES (:id, :key, :taught, :successes, :failures, :created, :used, :checksum, :record)",
-            row | records.history_of(lesson),
+            f"INSERT INTO lessons ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values())
         )
         if vectors:
             connection.execute("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", (cursor.lastrowid, *vectors))

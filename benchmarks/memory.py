@@ -1,0 +1,237 @@
+"""What one lesson fixes, what it can break, and what a large memory costs.
+
+python -m benchmarks.memory DATASET [--screens N] [--only lessons|sizes] [--misses]
+"""
+
+import argparse
+import multiprocessing
+import random
+import re
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+import cv2
+import numpy as np
+
+from benchmarks.apps import held_out
+from pointat import Box, Finder, InputError, Point, Result
+from pointat.core.arrays import Pixels
+from pointat.core.screenshot import load_screenshot
+from pointat.datasets import Sample, read_dataset
+from pointat.memory import Memory
+from pointat.memory.pictures import ground_of
+from pointat.memory.store import Ledger
+from pointat.memory.tutor import Tutor
+from pointat.memory.vectors import Encoders
+from pointat.retrieval.fast import FastGrounder, FastView
+from pointat.retrieval.recall import Recall
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "invoices.png"
+SIZES = (0, 1_000, 10_000, 100_000)
+SHIFT, ZOOM = (53, 37), 1.25
+OTHER_SCREENS, TIMED_SCREENS = 3, 8
+
+
+@dataclass(frozen=True)
+class Screen:
+    """A screenshot that is perceived once, however many memories are tried on it."""
+
+    pixels: Pixels
+    view: FastView
+
+    def find(self, words: str, recall: Recall | None = None) -> Result:
+        cold = self.view.find(words, None, None)
+        return recall.find(self.pixels, self.view.sight, words, cold, None, None) if recall else cold
+
+
+def changes(pixels: Pixels) -> Iterator[tuple[str, Pixels, Callable[[Point], tuple[float, float]]]]:
+    """Each changed screen, and the way back from a point on it."""
+    shifted = np.pad(pixels, ((SHIFT[1], 0), (SHIFT[0], 0), (0, 0)), constant_values=128)
+    yield "shifted", shifted, lambda point: (point.x - SHIFT[0], point.y - SHIFT[1])
+    scaled = cv2.resize(pixels, None, fx=ZOOM, fy=ZOOM, interpolation=cv2.INTER_CUBIC)
+    yield "scaled", scaled, lambda point: (point.x / ZOOM, point.y / ZOOM)
+    yield "inverted", 255 - pixels, lambda point: point
+
+
+def painted_out(pixels: Pixels, boxes: Sequence[Box]) -> Pixels:
+    pixels = pixels.copy()
+    for left, top, right, bottom in boxes:
+        patch = pixels[max(top, 0) : bottom, max(left, 0) : right]
+        patch[:] = ground_of(patch)
+    return pixels
+
+
+def is_right(sample: Sample, result: Result) -> bool:
+    return result.point is not None and sample.is_hit_by(result.point)
+
+
+def is_recalled(result: Result) -> bool:
+    return bool(result) and "memory" in result.candidates[0].evidence
+
+
+class Trial:
+    """Teaches each icon that a cold finder misses to a memory of its own, and counts what follows."""
+
+    def __init__(self, grounder: FastGrounder, folder: Path, unrelated: Memory) -> None:
+        self._grounder, self._folder, self._unrelated = grounder, folder, Recall(unrelated, grounder)
+        self.outcomes: list[tuple[Sample, str, str]] = []
+        self.totals: Counter[tuple[str, str]] = Counter()
+
+    def run(self, samples: Sequence[Sample]) -> None:
+        """`samples` are those of one application."""
+        screens = {image: self._look(load_screenshot(image)) for image in dict.fromkeys(x.image for x in samples)}
+        for image, screen in screens.items():
+            own = [sample for sample in samples if sample.image == image]
+            for sample in own:
+                self._count_unrelated(sample, screen)
+            missed = [x for x in own if x.kind == "icon" and x.bbox and not is_right(x, screen.find(x.instruction))]
+            taught = [(sample, self._taught(sample, screen)) for sample in missed]
+            for name, pixels, back in changes(screen.pixels) if taught else ():
+                changed = self._look(pixels)
+                for sample, recall in taught:
+                    point = changed.find(sample.instruction, recall).point
+                    outcome = "none" if point is None else "right" if sample.is_hit_by(back(point)) else "wrong"
+                    self.outcomes.append((sample, name, outcome))
+            others = [other for path, other in screens.items() if path != image][:OTHER_SCREENS]
+            for sample, recall in taught:
+                self._try_without_it(sample, recall, screen, others)
+
+    def _try_without_it(self, sample: Sample, recall: Recall, screen: Screen, others: list[Screen]) -> None:
+        result = self._look(painted_out(screen.pixels, sample.boxes)).find(sample.instruction, recall)
+        self.outcomes.append((sample, "painted out", "wrong" if is_recalled(result) else "cold" if result else "none"))
+        for other in others:
+            # These screens have no label for it, so any answer away from its old place is taken to be wrong.
+            result = other.find(sample.instruction, recall)
+            outcome = "none" if not is_recalled(result) else "right" if is_right(sample, result) else "wrong"
+            self.outcomes.append((sample, "other screens", outcome))
+
+    def _count_unrelated(self, sample: Sample, screen: Screen) -> None:
+        cold = screen.find(sample.instruction)
+        warm = self._unrelated.find(screen.pixels, screen.view.sight, sample.instruction, cold, None, None)
+        measure = "found and right" if sample.present else "false hits"
+        self.totals[measure, "of"] += 1
+        for name, result in (("cold", cold), ("warm", warm)):
+            self.totals[measure, name] += is_right(sample, result) if sample.present else bool(result)
+
+    def _taught(self, sample: Sample, screen: Screen) -> Recall:
+        recall = Recall(Memory(Path(tempfile.mkdtemp(dir=self._folder)) / "one.db"), self._grounder)
+        try:
+            recall.remember(screen.pixels, screen.view.sight, sample.instruction, sample.boxes[0], "tap", None)
+        except InputError as error:
+            print(f"{sample.id}: {error}")
+        return recall
+
+    def _look(self, pixels: Pixels) -> Screen:
+        return Screen(pixels, self._grounder.look(pixels))
+
+
+def filled(path: Path, size: int, grounder: FastGrounder) -> Memory:
+    """Real lessons about the bundled example, copied under other instructions until there are `size`."""
+    memory, pixels = Memory(path, capacity=size + 1), load_screenshot(EXAMPLE)
+    tutor, sight = Tutor(memory, Encoders(grounder.perceive.encode, grounder.encode)), grounder.look(pixels).sight
+    elements = random.Random(0).sample(sight.scene.elements, 25)
+    lessons = cycle([tutor.study(pixels, sight, each.text or each.role, each.box, "tap", None) for each in elements])
+    Ledger(memory).add(
+        (replace(lesson, words=f"{lesson.words} for client {number}"), vectors)
+        for number, (lesson, vectors) in zip(range(size), lessons, strict=False)
+    )
+    return memory
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return 1000 * (time.perf_counter() - start)
+
+
+def costs(path: Path | None, samples: Sequence[Sample]) -> list[float]:
+    """In a process of its own, so that its peak memory is this memory's."""
+    opening = milliseconds(lambda: path and Memory(path))
+    finder, first = Finder(memory=path), samples[0]
+    finder.find(EXAMPLE, "help")
+    new, again = [], []
+    for sample in samples:
+        find = partial(finder.find, load_screenshot(sample.image), sample.instruction)
+        new.append(milliseconds(find))
+        again += [milliseconds(find) for _ in range(5)]
+    teaching = recalling = float("nan")
+    if path:
+        pixels = load_screenshot(first.image)
+        finder.find(pixels, "help")
+        teach = partial(finder.remember, pixels, "the frobnicator", first.boxes[0])
+        teaching = median(milliseconds(teach) for _ in range(3))
+        recalling = median(milliseconds(partial(finder.find, pixels, "the frobnicator")) for _ in range(3))
+    peak = int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+    return [path.stat().st_size / 2**20 if path else 0, opening, median(new), median(again), recalling, teaching, peak]
+
+
+def report_sizes(samples: Sequence[Sample], folder: Path, grounder: FastGrounder) -> None:
+    icons = list({x.image: x for x in samples if x.kind == "icon" and x.present}.values())
+    timed = random.Random(0).sample(icons, min(TIMED_SCREENS, len(icons)))
+    print("\n| lessons | file, MB | open, ms | new screen, ms | same screen, ms | recall, ms | teach, ms | peak, MB |")
+    print("|---" * 8 + "|")
+    for size in SIZES:
+        path = filled(folder / f"{size}.db", size, grounder).path if size else None
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            figures = pool.submit(costs, path, timed).result()
+        print(f"| {size:,} | " + " | ".join(f"{figure:.1f}".replace("nan", "-") for figure in figures) + " |")
+
+
+def report_lessons(samples: Sequence[Sample], unseen: set[str | None], trial: Trial, misses: bool) -> None:
+    apps = defaultdict(list)
+    for sample in samples:
+        apps[sample.set, sample.app].append(sample)
+    for own in apps.values():
+        trial.run(own)
+
+    print("| apps | screen | finds | right | wrong | no lesson answers | of those, the cold answer stands |")
+    print("|---" * 7 + "|")
+    for group, held in (("studied", False), ("held out", True)):
+        for name in dict.fromkeys(name for _, name, _ in trial.outcomes):
+            counts = Counter(
+                outcome for x, test, outcome in trial.outcomes if test == name and (x.app in unseen) == held
+            )
+            total = counts.total()
+            right = f"{counts['right']} ({counts['right'] / max(total, 1):.1%})"
+            silent = counts["none"] + counts["cold"]
+            print(f"| {group} | {name} | {total} | {right} | {counts['wrong']} | {silent} | {counts['cold']} |")
+    print()
+    for measure in ("found and right", "false hits"):
+        cold, warm, total = (trial.totals[measure, name] for name in ("cold", "warm", "of"))
+        print(f"{measure}: {cold} of {total} with no memory, {warm} with 1,000 unrelated lessons")
+    for sample, name, outcome in trial.outcomes if misses else ():
+        expected = ("none", "right") if name in ("painted out", "other screens") else ("right",)
+        if outcome not in expected and sample.app not in unseen:
+            print(f"{name}, {outcome}: {sample.id} {sample.instruction!r}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("dataset", type=Path)
+    parser.add_argument("--screens", type=int, help="use only this many, for a quick look")
+    parser.add_argument("--only", choices=["lessons", "sizes"])
+    parser.add_argument("--misses", action="store_true", help="list what went wrong, except in held-out apps")
+    arguments = parser.parse_args()
+    samples = list(read_dataset(arguments.dataset))
+    unseen, grounder = held_out(samples), FastGrounder(None)
+    images = list(dict.fromkeys(sample.image for sample in samples))[: arguments.screens]
+    samples = [sample for sample in samples if sample.image in images]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if arguments.only != "sizes":
+            trial = Trial(grounder, folder, filled(folder / "unrelated.db", 1000, grounder))
+            report_lessons(samples, unseen, trial, arguments.misses)
+        if arguments.only != "lessons":
+            report_sizes(samples, folder, grounder)
+
+
+if __name__ == "__main__":
+    main()
