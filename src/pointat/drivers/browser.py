@@ -1,0 +1,147 @@
+"""A Playwright page, seen and driven as a person would: nothing is looked up in its DOM."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from pointat.core.errors import DriverError, InputError
+from pointat.core.geometry import Point
+from pointat.drivers.keys import FUNCTION_KEYS
+from pointat.drivers.protocol import Button, needing
+
+with needing("browser"):
+    from playwright.sync_api import Error, Page, sync_playwright
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, CDPSession
+
+_KEYS = {key: key.capitalize() for key in ("alt", "shift", "meta", "enter", "tab", "space", "escape", "backspace")}
+_KEYS |= {key: key.capitalize() for key in ("delete", "insert", "home", "end", *FUNCTION_KEYS)}
+_KEYS |= {key: f"Arrow{key.capitalize()}" for key in ("up", "down", "left", "right")}
+_KEYS |= {"ctrl": "Control", "pageup": "PageUp", "pagedown": "PageDown", "menu": "ContextMenu"}
+_KEYS |= {"capslock": "CapsLock", "printscreen": "PrintScreen"}
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_QUIET = ("--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync")
+_EDITING = """() => {
+    let focus = document.activeElement;
+    while (focus?.shadowRoot?.activeElement) focus = focus.shadowRoot.activeElement;
+    return Boolean(focus?.matches(":read-write, iframe"));
+}"""
+
+
+class PlaywrightDriver:
+    def __init__(self, page: Page) -> None:
+        if not isinstance(page, Page):
+            kind = f"{type(page).__module__}.{type(page).__name__}"
+            raise InputError(f"a page of playwright.sync_api is needed, not {kind}")
+        self.page = page
+
+    def screenshot(self) -> bytes:
+        with _reporting():
+            return self.page.screenshot()
+
+    def move(self, point: Point) -> None:
+        with _reporting():
+            scale = self._scale()
+            self.page.mouse.move(point.x / scale, point.y / scale)
+
+    def click(self, button: Button, count: int) -> None:
+        with _reporting():
+            if button in ("back", "forward"):
+                (self.page.go_back if button == "back" else self.page.go_forward)()
+                return
+            for clicks in range(1, count + 1):
+                self.page.mouse.down(button=_mouse_button(button), click_count=clicks)
+                self.page.mouse.up(button=_mouse_button(button), click_count=clicks)
+
+    def button(self, button: Button, down: bool) -> None:
+        with _reporting():
+            (self.page.mouse.down if down else self.page.mouse.up)(button=_mouse_button(button))
+
+    def scroll(self, right: int, down: int) -> None:
+        with _reporting():
+            scale = self._scale()
+            self.page.mouse.wheel(right / scale, down / scale)
+
+    def key(self, key: str, down: bool) -> None:
+        if key not in _KEYS and not (len(key) == 1 and key.isascii()):
+            raise DriverError(f"a browser page has no key {key!r}")
+        with _reporting():
+            (self.page.keyboard.down if down else self.page.keyboard.up)(_KEYS.get(key, key))
+
+    def type(self, text: str, replace: bool) -> None:
+        keyboard = self.page.keyboard
+        with _reporting():
+            # Playwright inserts what a US keyboard lacks with no key event, and a canvas would never hear of it.
+            if not text.isascii() and self._devtools is None and not self.page.evaluate(_EDITING):
+                raise DriverError("outside a text field, only Chromium takes text beyond ASCII; nothing was typed")
+            if replace:
+                keyboard.press("ControlOrMeta+a")
+                keyboard.press("Backspace")
+            for character in text:
+                if character.isascii():
+                    keyboard.press({"\n": "Enter", "\t": "Tab"}.get(character, character))
+                elif self._devtools is None:
+                    keyboard.insert_text(character)
+                else:
+                    self._devtools.send(
+                        "Input.dispatchKeyEvent", {"type": "keyDown", "key": character, "text": character}
+                    )
+                    self._devtools.send("Input.dispatchKeyEvent", {"type": "keyUp", "key": character})
+
+    def _scale(self) -> float:
+        """Screenshot pixels to a CSS pixel. A phone shrinks a wide page to fit, on top of its display scale."""
+        # Unlike evaluate, this outlives a navigation.
+        return float(self.page.wait_for_function("devicePixelRatio * visualViewport.scale").json_value())
+
+    @cached_property
+    def _devtools(self) -> "CDPSession | None":
+        try:
+            return self.page.context.new_cdp_session(self.page)
+        except Error:
+            return None  # Firefox or WebKit.
+
+
+@contextmanager
+def launch_browser(*, headless: bool = True) -> "Iterator[Browser]":
+    """Start the Chromium that POINTAT_BROWSER names, or else one on the PATH, or else Playwright's own."""
+    program = os.environ.get("POINTAT_BROWSER") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=program, headless=headless, args=_QUIET)
+        except Error as error:
+            advice = "install it, run 'playwright install chromium', or set POINTAT_BROWSER to its path"
+            raise DriverError(f"Chromium did not start ({_headline(error)}): {advice}") from error
+        with browser:
+            yield browser
+
+
+@contextmanager
+def open_page(url: str, *, headless: bool = True) -> Iterator[Page]:
+    with launch_browser(headless=headless) as browser:
+        with _reporting():
+            page = browser.new_page()
+            page.goto(url)
+        yield page
+
+
+def _mouse_button(button: Button) -> Literal["left", "right", "middle"]:
+    if button == "back" or button == "forward":
+        raise DriverError(f"a browser page cannot hold the {button} button down")
+    return button
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        # Playwright's frames would show what was being typed.
+        raise DriverError(f"the browser failed: {_headline(error)}") from None
+
+
+def _headline(error: Error) -> str:
+    return error.message.partition("\n")[0]
