@@ -3,38 +3,70 @@
 The names here are the public surface. Everything in the packages below may change between releases.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pointat.core.errors import InputError, ModelError, PointatError
+from pointat.core.errors import (
+    Ambiguous,
+    DriverError,
+    ExpectationFailed,
+    InputError,
+    ModelError,
+    NotFound,
+    PlannerError,
+    PointatError,
+    Refused,
+)
 from pointat.core.geometry import Box, Point
 from pointat.core.result import Candidate, Result
 from pointat.core.scene import Element, Scene
 from pointat.core.target import Target
 
+# NumPy, OpenCV and ONNX Runtime load on first use, so that importing pointat costs nothing.
+_LAZY = {
+    "Agent": "automation.agent",
+    "Driver": "drivers.protocol",
+    "Finder": "finder",
+    "Safeguards": "automation.safeguards",
+    "Screen": "automation.screen",
+    "find": "finder",
+}
+
 if TYPE_CHECKING:
+    from pointat.automation.agent import Agent
+    from pointat.automation.safeguards import Safeguards
+    from pointat.automation.screen import Screen
+    from pointat.drivers.protocol import Driver
     from pointat.finder import Finder, find
 else:
 
     def __getattr__(name: str) -> object:
-        # NumPy, OpenCV and ONNX Runtime load on first use, so that importing pointat costs nothing.
-        if name in ("Finder", "find"):
-            from pointat import finder
-
-            return getattr(finder, name)
+        if name in _LAZY:
+            return getattr(import_module(f"pointat.{_LAZY[name]}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 __all__ = [
+    "Agent",
+    "Ambiguous",
     "Box",
     "Candidate",
+    "Driver",
+    "DriverError",
     "Element",
+    "ExpectationFailed",
     "Finder",
     "InputError",
     "ModelError",
+    "NotFound",
+    "PlannerError",
     "Point",
     "PointatError",
+    "Refused",
     "Result",
+    "Safeguards",
     "Scene",
+    "Screen",
     "Target",
     "find",
 ]

@@ -10,7 +10,9 @@ import typer
 
 from pointat.cli.evaluate import evaluate
 from pointat.cli.find import find
+from pointat.cli.memory import app as memory
 from pointat.cli.parse import parse
+from pointat.cli.run import run
 from pointat.cli.terminal import EXIT_ERROR, print_error
 from pointat.core.errors import PointatError
 
@@ -18,6 +20,8 @@ app = typer.Typer(add_completion=False, context_settings={"help_option_names": [
 app.command("find")(find)
 app.command("parse")(parse)
 app.command("eval")(evaluate)
+app.add_typer(memory, name="memory")
+app.command("run")(run)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,271 @@
+"""A real screen, driven with words."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from copy import copy
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+
+from PIL import Image
+
+from pointat.automation import computer_use, gestures, scrolling
+from pointat.automation.expectations import FIELDS, MARKS, Expectation
+from pointat.automation.lessons import Lessons
+from pointat.automation.reading import Side, neighbour, text_of, whole_text
+from pointat.automation.safeguards import Safeguards
+from pointat.automation.secrets import Secrets
+from pointat.automation.session import Session
+from pointat.automation.steps import Place, Words, describe
+from pointat.automation.trace import Trace
+from pointat.automation.watching import Options, Watcher
+from pointat.core.errors import InputError, NotFound
+from pointat.core.geometry import Box
+from pointat.core.result import Candidate, Result
+from pointat.core.scene import Element, Role, Scene
+from pointat.drivers.keys import parse_chord
+from pointat.drivers.protocol import Driver
+from pointat.drivers.region import RegionDriver
+from pointat.finder import Finder
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+__tracebackhide__ = True
+
+_shared_finder = cache(Finder)
+
+
+class Settings(TypedDict, total=False):
+    """The keyword arguments of `Screen`."""
+
+    finder: Finder | None
+    timeout: float
+    threshold: float | None
+    safeguards: Safeguards | None
+    trace: bool
+
+
+class Screen:
+    """Every action waits until its target is found and holds still, and raises `NotFound` or `Ambiguous` otherwise.
+
+    A target is words, a `Target`, or a point in the pixels of `screenshot()`. Any call that has one also takes
+    `timeout=`, `threshold=` and `region=`. A Screen belongs to one thread.
+    """
+
+    def __init__(
+        self,
+        driver: Driver,
+        *,
+        finder: Finder | None = None,
+        timeout: float = 10.0,
+        threshold: float | None = None,
+        safeguards: Safeguards | None = None,
+        trace: bool = False,
+    ) -> None:
+        finder, secrets = finder or _shared_finder(), Secrets()
+        watcher = Watcher(driver, finder, secrets, timeout, threshold)
+        self._session = Session(watcher, safeguards, Trace(finder, secrets) if trace else None, Lessons(finder))
+        self._owned = ExitStack()
+
+    @classmethod
+    def playwright(cls, page: "Page", **settings: Unpack[Settings]) -> Self:
+        """The viewport of a page of Playwright's sync API."""
+        from pointat.drivers.browser import PlaywrightDriver
+
+        return cls(PlaywrightDriver(page), **settings)
+
+    @classmethod
+    def desktop(
+        cls,
+        *,
+        monitor: int | None = None,
+        window: str | None = None,
+        display: str | None = None,
+        **settings: Unpack[Settings],
+    ) -> Self:
+        """The whole desktop, one monitor (from 1), or the window with that title, followed wherever it moves."""
+        from pointat.drivers.desktop import DesktopDriver
+
+        driver = DesktopDriver(monitor=monitor, window=window, display=display)
+        screen = cls(driver, **settings)
+        screen._owned.callback(driver.close)
+        return screen
+
+    @classmethod
+    def android(
+        cls,
+        serial: str | None = None,
+        *,
+        host: str | None = None,
+        port: int | None = None,
+        **settings: Unpack[Settings],
+    ) -> Self:
+        """The device with that serial, or the only one. `host` and `port` are those of an adb server."""
+        from pointat.drivers.android import AndroidDriver
+
+        return cls(AndroidDriver(serial, host=host, port=port), **settings)
+
+    def within(self, region: Sequence[float]) -> Self:
+        """A Screen that sees only this box, counts pixels from its corner, and shares the trace."""
+        watcher = replace(self._session.watcher, driver=RegionDriver(self._session.driver, Box.checked(region)))
+        return self._with(replace(self._session, watcher=watcher, pointer=None))
+
+    def guarded(self, safeguards: Safeguards) -> Self:
+        """The same screen under these safeguards."""
+        return self._with(replace(self._session, safeguards=safeguards))
+
+    @property
+    def safeguards(self) -> Safeguards | None:
+        return self._session.safeguards
+
+    @property
+    def trace(self) -> Trace:
+        if self._session.trace is None:
+            raise InputError("this Screen keeps no trace: make it with trace=True")
+        return self._session.trace
+
+    def click(self, target: Place, *, holding: str | None = None, **options: Unpack[Options]) -> None:
+        """`holding` is keys to keep down meanwhile, such as "shift"."""
+        gestures.click(self._session, target, options, held=parse_chord(holding) if holding else ())
+
+    def double_click(self, target: Place, **options: Unpack[Options]) -> None:
+        gestures.click(self._session, target, options, count=2)
+
+    def right_click(self, target: Place, **options: Unpack[Options]) -> None:
+        gestures.click(self._session, target, options, "right")
+
+    def long_press(self, target: Place, seconds: float = 0.8, **options: Unpack[Options]) -> None:
+        gestures.long_press(self._session, target, seconds, options)
+
+    def hover(self, target: Place, **options: Unpack[Options]) -> None:
+        gestures.hover(self._session, target, options)
+
+    def drag(self, source: Place, destination: Place, **options: Unpack[Options]) -> None:
+        gestures.drag(self._session, [source, destination], options)
+
+    def activate(self, target: Words, **options: Unpack[Options]) -> None:
+        """Do to the target what the finder's memory recalls. Without a memory of it, that is a click."""
+        _, result, _ = self._wait(target, options)
+        recalled = {"double_tap": self.double_click, "right_click": self.right_click, "long_press": self.long_press}
+        if result.action != "tap" and result.action not in recalled:
+            raise InputError(f"the memory recalls {result.action!r} for {describe(target)}, which no Screen can do")
+        recalled.get(result.action, self.click)(target, **options)
+
+    def check(self, target: Words, checked: bool = True, **options: Unpack[Options]) -> None:
+        """Bring a checkbox, radio button or switch into that state, and see that it got there."""
+        if self._wait(target, options, MARKS)[0].checked != checked:
+            gestures.click(self._session, target, options, roles=MARKS)
+            if not self._session.dry_run:
+                self.expect(target, **options).to_be_checked(checked)
+
+    def fill(self, target: Place, text: str, *, secret: bool | None = None, **options: Unpack[Options]) -> None:
+        """Click a field and replace its text. It is a secret if you say so, or if the field's label suggests it."""
+        gestures.type_text(self._session, target, text, secret, options)
+
+    def type(self, text: str, *, secret: bool | None = None) -> None:
+        """Type wherever the caret is. A newline is Enter."""
+        gestures.type_text(self._session, None, text, secret, {})
+
+    def press(self, *chords: str) -> None:
+        """Press keys in turn, such as "Enter" or "ctrl+shift+s"."""
+        for keys in list(map(parse_chord, chords)):
+            gestures.press(self._session, keys)
+
+    def scroll(
+        self,
+        direction: scrolling.Direction = "down",
+        pixels: int | None = None,
+        *,
+        at: Place | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        """Scroll what is at `at`, or in the middle. The default distance is over half a screen."""
+        scrolling.scroll(self._session, direction, pixels, at, options)
+
+    def scroll_to(
+        self,
+        target: Words,
+        direction: scrolling.Direction = "down",
+        *,
+        at: Place | None = None,
+        max_scrolls: int = 40,
+        **options: Unpack[Options],
+    ) -> Element:
+        """Scroll until the target is in view, or raise `NotFound` when nothing moves any more."""
+        return scrolling.scroll_to(self._session, target, direction, at, max_scrolls, options)
+
+    def perform(self, action: Any, *, display: tuple[int, int] | None = None) -> computer_use.Observation:
+        """Carry out an action of Anthropic's or OpenAI's computer tool, whose model was told of that display size."""
+        return computer_use.perform(self._session, action, display)
+
+    def wait_for(self, target: Words, **options: Unpack[Options]) -> Element:
+        """Return the target once it is there and still. Like an expectation, this confirms the steps before it."""
+        element, watcher = self._wait(target, options)[0], self._session.watcher.using(options)
+        self._session.lessons.confirm(lambda before: watcher.sight(before, target).point is not None)
+        return element
+
+    def expect(
+        self, target: Words | None = None, *, beside: Side | None = None, **options: Unpack[Options]
+    ) -> Expectation:
+        """Start an assertion about the target, about the text on one side of it, or about the whole screen's text."""
+        return Expectation(self._session, target, beside, options)
+
+    def read(self, target: Words | None = None, *, beside: Side | None = None, **options: Unpack[Options]) -> str:
+        """The text of the target (for a field, what it holds), the nearest text on one side of it, or all the text."""
+        if target is None:
+            return whole_text(self.parse())
+        element, _, scene = self._wait(target, options, () if beside else FIELDS, action="read")
+        if (source := neighbour(scene, element.box, beside) if beside else element) is None:
+            raise NotFound(self._session.secrets.without(f"there is no text beside {describe(target)} ({beside})"))
+        return text_of(source)
+
+    def find(self, target: Words, **options: Unpack[Options]) -> Result:
+        """Look once, without waiting. The result is true if the target is found."""
+        watcher = self._session.watcher.using(options)
+        return watcher.finder.find(watcher.screenshot(), target, region=watcher.region, threshold=watcher.threshold)
+
+    def find_all(self, target: Words, **options: Unpack[Options]) -> tuple[Candidate, ...]:
+        """Every match now, in reading order."""
+        watcher = self._session.watcher.using(options)
+        return watcher.finder.find_all(watcher.screenshot(), target, region=watcher.region, threshold=watcher.threshold)
+
+    def parse(self) -> Scene:
+        return self._session.watcher.finder.parse(self._session.watcher.screenshot())
+
+    def screenshot(self) -> Image.Image:
+        return Image.fromarray(self._session.watcher.screenshot())
+
+    def confirm(self) -> None:
+        """Say that the steps since the last confirmation did what was meant, so that a memory may learn them."""
+        self._session.lessons.confirm()
+
+    def reject(self) -> None:
+        """Say that the last step went wrong."""
+        self._session.lessons.reject()
+
+    def close(self) -> None:
+        """Let go of the desktop. A page, or a driver that you made, stays open."""
+        self._owned.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _with(self, session: Session) -> Self:
+        other = copy(self)
+        other._session, other._owned = session, ExitStack()
+        return other
+
+    def _wait(
+        self, target: Words, options: Options, roles: tuple[Role, ...] = (), action: str = "wait for"
+    ) -> tuple[Element, Result, Scene]:
+        watcher = self._session.watcher.using(options, roles)
+        with self._session.step(action, [target]) as step:
+            pixels = watcher.settle(step)
+        (seen,) = step.sightings
+        if seen.element is None or seen.result is None:
+            raise InputError(f"this needs words or a Target, not the point {describe(target)}")
+        return seen.element, seen.result, watcher.finder.parse(pixels)

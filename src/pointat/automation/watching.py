@@ -1,0 +1,153 @@
+"""Looking at a screen until something is there and holds still."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypedDict
+
+from pointat.automation.reading import element_at
+from pointat.automation.secrets import Secrets
+from pointat.automation.steps import Place, Sighting, Step, Words, describe
+from pointat.core.arrays import Pixels
+from pointat.core.errors import Ambiguous, InputError, NotFound, TargetError
+from pointat.core.geometry import Point
+from pointat.core.result import Result
+from pointat.core.scene import Element, Role, Scene
+from pointat.core.screenshot import load_screenshot
+from pointat.core.target import Target
+from pointat.drivers.protocol import Driver
+from pointat.finder import Finder
+
+__tracebackhide__ = True
+
+_POLL_SECONDS = 0.06
+_JITTER = 1
+_BLACK = " The screen is black: it is asleep or locked, or the app forbids screenshots (FLAG_SECURE on Android)."
+
+
+class Options(TypedDict, total=False):
+    """What any call on a `Screen` may override."""
+
+    timeout: float
+    """Seconds to wait. There is always one attempt."""
+    threshold: float | None
+    region: Sequence[float] | None
+    """Search only this box: (left, top, right, bottom)."""
+
+
+@dataclass(frozen=True, slots=True)
+class Watcher:
+    driver: Driver
+    finder: Finder
+    secrets: Secrets
+    timeout: float
+    threshold: float | None = None
+    region: Sequence[float] | None = None
+    roles: tuple[Role, ...] = ()
+    """The roles to prefer, where the words also fit something else: a field over its label, say."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.timeout < math.inf:
+            raise InputError(f"the timeout is a number of seconds from 0 up, not {self.timeout}")
+
+    def using(self, options: Options, roles: tuple[Role, ...] = ()) -> Self:
+        if unknown := options.keys() - Options.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        return replace(self, roles=roles, **options)
+
+    def screenshot(self) -> Pixels:
+        return load_screenshot(self.driver.screenshot())
+
+    def frames(self, step: Step) -> Iterator[tuple[Pixels, bool]]:
+        """Screenshots without end, each with whether it was taken after the time ran out."""
+        deadline = time.monotonic() + self.timeout
+        while True:
+            late = time.monotonic() >= deadline
+            step.pixels, taken = self.screenshot(), time.monotonic()
+            yield step.pixels, late
+            time.sleep(max(0, taken + _POLL_SECONDS - time.monotonic()))
+
+    def sight(self, pixels: Pixels, place: Place) -> Sighting:
+        if not isinstance(place, str | Target):
+            return Sighting(_checked_point(place, pixels))
+        sighting = self._sight(pixels, place)
+        if sighting.element and sighting.element.role in self.roles:
+            return sighting
+        for role in self.roles:
+            target = Target(place) if isinstance(place, str) else place
+            if target.role is None and (preferred := self._sight(pixels, replace(target, role=role))).point:
+                return preferred
+        return sighting
+
+    def settle(self, step: Step, *, enabled: bool = False) -> Pixels:
+        """Wait until each of the step's places is found at the same spot twice running, and return that screenshot."""
+        before: list[Sighting] = []
+        overtime = 0
+        for pixels, late in self.frames(step):
+            step.sightings = now = [self.sight(pixels, place) for place in step.places]
+            overtime += late
+            missing = [(place, each.result) for place, each in zip(step.places, now, strict=True) if each.point is None]
+            still = all(each.result is None for each in now) or same_spots(before, now)
+            dimmed = enabled and any(each.element and each.element.disabled for each in now)
+            # A control may only look disabled, and a click on one that is does no harm.
+            if still and (late or not dimmed):
+                step.note = "it still looked disabled" if dimmed else step.note
+                break
+            if missing and late:
+                raise self.missing(*missing[0], pixels)
+            if overtime > 1:
+                raise NotFound(f"{describe(step.places[0])} was still moving after {self.timeout:g} s")
+            before = now
+        return pixels
+
+    def missing(self, place: Place, result: Result | None, pixels: Pixels, after: str = "") -> TargetError:
+        assert result is not None
+        words, after = self.secrets.without(describe(place)), after or f"{self.timeout:g} s"
+        if result.status == "ambiguous":
+            advice = "Say which, as in 'the second ...' or '... in the row of ...'."
+            message = f"{words} fits several elements after {after}: {self.closest(result)}. {advice}"
+            return Ambiguous(message, result.candidates)
+        # System bars stay visible around a protected window.
+        black = not pixels[len(pixels) // 8 : len(pixels) - len(pixels) // 8].any()
+        return NotFound(
+            f"no {words} after {after}. Closest: {self.closest(result)}.{_BLACK * black}", result.candidates
+        )
+
+    def closest(self, result: Result) -> str:
+        named = (
+            f'{each.role} "{self.secrets.shown(each.text, each.box)}" at {tuple(each.point)}, score {each.score:.2f}'
+            for each in result.candidates[:3]
+        )
+        return "; ".join(named) or "nothing"
+
+    def _sight(self, pixels: Pixels, words: Words) -> Sighting:
+        result = self.finder.find(pixels, words, region=self.region, threshold=self.threshold)
+        return Sighting(result.point, result, _element_of(result, self.finder.parse(pixels)))
+
+
+def same_spots(first: Sequence[Sighting], second: Sequence[Sighting]) -> bool:
+    return len(first) == len(second) and all(
+        one.point and other.point and math.dist(one.point, other.point) <= _JITTER * math.sqrt(2)
+        for one, other in zip(first, second, strict=True)
+    )
+
+
+def _element_of(result: Result, scene: Scene) -> Element | None:
+    if not result:
+        return None
+    best = result.candidates[0]
+    same = (element for element in scene.elements if element.box == best.box)
+    # A memory may point at something that perception does not know.
+    return next(same, None) or element_at(scene, best.point) or Element(-1, best.box, best.role, best.text)
+
+
+def _checked_point(place: tuple[int, int], pixels: Pixels) -> Point:
+    try:
+        x, y = map(round, place)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"a target is words, a Target or a point (x, y), not {place!r}") from None
+    height, width = pixels.shape[:2]
+    if not (0 <= x < width and 0 <= y < height):
+        raise InputError(f"the point {(x, y)} is outside the {width}x{height} screen")
+    return Point(x, y)
