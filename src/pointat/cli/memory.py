@@ -100,8 +100,9 @@ def import_lessons(
     source: Annotated[Path, typer.Argument(metavar="LESSONS.jsonl", exists=True, dir_okay=False)],
 ) -> None:
     """Add exported lessons. Those that the memory already has are merged."""
-    from pointat.memory import Memory
+    from pointat.memory import Memory, records
 
+    next(records.read_lessons(source), None)  # The wrong file is reported before a memory is made.
     memory = Memory(file)
     print(f"imported {counted(memory.import_from(source), 'lesson')}; the memory holds {len(memory)}")
 

@@ -54,6 +54,8 @@ class Database:
         if not path.absolute().parent.is_dir():
             raise InputError(f"the memory {self._name} cannot be made: its folder does not exist")
         if not read_only:
+            if path.exists() and path.stat().st_size:
+                self._inspect()
             self._create()
         with self.reading() as connection:
             if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
@@ -72,7 +74,7 @@ class Database:
         """What is written is on the disk when the block ends, and what is deleted has been overwritten."""
         if self.read_only:
             raise InputError(f"the memory {self._name} is read-only")
-        with self._turn, self._connected("rw", patience) as connection:
+        with self._my_turn(patience), self._connected("rw", patience) as connection:
             for setting in ("secure_delete = ON", "foreign_keys = ON", "synchronous = FULL"):
                 connection.execute(f"PRAGMA {setting}")
             connection.execute("BEGIN IMMEDIATE")
@@ -82,7 +84,7 @@ class Database:
 
     def compact(self) -> None:
         """Rewrites the file. Moving rows between pages leaves stale copies, which `secure_delete` does not reach."""
-        with self._turn, self._connected("rw", _PATIENCE) as connection:
+        with self._my_turn(_PATIENCE), self._connected("rw", _PATIENCE) as connection:
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("VACUUM")
 
@@ -91,7 +93,7 @@ class Database:
 
     def _create(self) -> None:
         with self._connected("rwc", _PATIENCE) as connection:
-            if connection.execute("PRAGMA page_count").fetchone()[0] or self._has_bytes(connection):
+            if connection.execute("PRAGMA page_count").fetchone()[0]:
                 return
             connection.execute("BEGIN IMMEDIATE")
             if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -101,10 +103,14 @@ class Database:
             connection.execute("INSERT INTO settings VALUES ('salt', ?)", (secrets.token_hex(16),))
             connection.execute("COMMIT")
 
-    @staticmethod
-    def _has_bytes(connection: sqlite3.Connection) -> bool:
-        """SQLite takes a file of one byte for an empty one, and would write over it."""
-        return Path(connection.execute("PRAGMA database_list").fetchone()[2]).stat().st_size == 1
+    def _inspect(self) -> None:
+        """Turns away someone else's file before a writable connection can tidy it."""
+        with self._connected("ro", _PATIENCE) as connection:
+            try:
+                self._check(connection)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_READONLY_ROLLBACK:
+                    raise
 
     def _check(self, connection: sqlite3.Connection) -> None:
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
@@ -116,6 +122,15 @@ class Database:
 
     def _foreign(self) -> InputError:
         return InputError(f"{self._name} is not a pointat memory file")
+
+    @contextmanager
+    def _my_turn(self, patience: float) -> Iterator[None]:
+        if not self._turn.acquire(timeout=patience):
+            raise InputError(f"the memory {self._name} cannot be used: another thread is still writing to it")
+        try:
+            yield
+        finally:
+            self._turn.release()
 
     @contextmanager
     def _connected(self, mode: str, patience: float) -> Iterator[sqlite3.Connection]:

@@ -29,6 +29,11 @@ def support(look: Look, sighting: Sighting, present: Present) -> float:
     return float(np.mean([holds(mark, sighting, present) for mark in look.landmarks] or [True]))
 
 
+def has_its_row(look: Look, sighting: Sighting, present: Present) -> bool:
+    level = (mark for mark in look.landmarks if mark.digest and mark.window[1] < 0 < mark.window[3])
+    return all(holds(mark, sighting, present) for mark in level)
+
+
 def familiarity(look: Look, present: Present) -> float:
     """The share of the texts that were around it that are anywhere on this screen."""
     digests = {mark.digest for mark in look.landmarks if mark.digest}
@@ -55,19 +60,26 @@ class Survey:
         self._inner = self._inner if is_field else []
         self._row = [at for at in self._order if abs(present.centres[at, 1] - own.centre[1]) < 0.6 * self._line]
 
-    def landmarks(self, words: str, label: str, counted: bool) -> tuple[Landmark, ...]:
-        """`label` is a field's. With `counted`, the instruction picks among the twins by order and not by content."""
+    def landmarks(self, words: str, label: str, *, counted: bool, destructive: bool) -> tuple[Landmark, ...]:
+        """`label` is a field's. With `counted`, the instruction picks among the twins by order and not by content.
+
+        A `destructive` element is tied to its row even if it has no twin: tomorrow's only row may be another.
+        """
         icons = self._icons()
         required = self._mentioned(words)
         labels = [at for at in self._order if self._present.texts[at] == label][:1]
         if not counted:
             required += [self._text(at, loose=True) for at in labels]
             required += self._telling(self._left(required, self._twins), icons)
+        row = [self._text(at, loose=True) for at in sorted(self._row, key=lambda at: self._present.centres[at, 0])]
+        if destructive and not required and not self._twins:
+            required = row[:_CELLS]
         nearby = [self._text(at) for at in self._order[:_TEXTS]] + icons
+        nearby += [mark for mark in row[:2] if all(mark.digest != other.digest for other in nearby)]
         return (*(replace(mark, required=True) for mark in dict.fromkeys(required)), *nearby)
 
     def _mentioned(self, words: str) -> list[Landmark]:
-        """ "Delete Invoice 42" is about that invoice even on a day when it is the only one."""
+        """A lesson for "delete Invoice 42" is about that invoice even on a day when it is the only one."""
         said = set(words_of(words)) - FILLER
         names = set(words_of(" ".join(re.findall(r"(?<=\s)[A-Z]\w+|\S*[\d@]\S*", words))))
         marks, covered = [], set[str]()

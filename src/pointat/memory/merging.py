@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pointat.memory.lesson import Lesson, Look
-from pointat.memory.pictures import SAME, Picture, from_png
+from pointat.memory.pictures import Picture, from_png
 
 
 def repeats(new: Lesson, old: Lesson) -> bool:
@@ -23,7 +23,7 @@ def repeats(new: Lesson, old: Lesson) -> bool:
     crop = from_png(ours.crop)
     height, width = crop.shape[:2]
     match = Picture(theirs.crop, theirs.size).near(crop, (width / 2, height / 2), width / theirs.size[0], spread=2)
-    return match.difference <= SAME
+    return match.is_same
 
 
 def merged(old: Lesson, new: Lesson) -> Lesson:

@@ -9,18 +9,20 @@ import numpy as np
 from PIL import Image
 
 from pointat.core.arrays import Floats, Pixels
+from pointat.memory.backdrops import Backdrop, backdrops
 from pointat.memory.lesson import Edges
 
-SAME = 0.2
-"""The most that an icon differs from itself when it is drawn at another size."""
-ALIKE = 0.27
-"""Anything this close might pass for it on another day."""
+ALIKE = 0.25
+"""Anything that differs from a picture by less than this might pass for it on another day."""
+# The most that an icon differs from itself, at the same size and when it is drawn at another.
+_UNSCALED, _RESCALED = 0.13, 0.2
 
 _LARGEST_CROP = 256
 _WORKING_SIDE, _SWEEP_SIDE = 40, 16
 _ZOOM_STEP = 1.035
 _FAINTEST = 14
 _LIKELY, _MOST_PEAKS = 0.72, 96
+_NEAR = np.ones((3, 3), np.uint8)
 _GREY = np.array([0.3, 0.45, 0.25], np.float32)
 _HUE = np.array([[1, 0], [-0.5, 0.866], [-0.5, -0.866]], np.float32)
 
@@ -30,6 +32,10 @@ class Match(NamedTuple):
     zoom: float
     difference: float
     """The worst local mismatch, as a share of the picture's contrast."""
+
+    @property
+    def is_same(self) -> bool:
+        return self.difference <= (_UNSCALED if 0.94 < self.zoom < 1.06 else _RESCALED)
 
 
 class Picture:
@@ -54,14 +60,15 @@ class Picture:
 
     def near(self, pixels: Pixels, centre: Sequence[float], zoom: float, spread: int) -> Match:
         """Its best fit close to a point, within `spread` steps of a zoom."""
-        size = self._size * zoom
-        ground = ground_of(_sample(pixels, _around(centre, size), self._shape.tolist()))
-        looks = [self._colours]
-        if np.abs(ground - self._ground).max() > 60:
-            # A dark theme recolours a plain icon, but puts a coloured one on the new ground as it is.
-            ink = np.abs(self._colours - self._ground).max(axis=2, keepdims=True)
-            looks.append(self._colours + (ground - self._ground) * (1 - ink / max(0.5 * ink.max(), 1)).clip(0))
-        return min((self._fit(look, pixels, centre, zoom, spread) for look in looks), key=lambda fit: fit.difference)
+        best = self._fit(pixels, centre, zoom, spread)
+        ground = ground_of(_sample(pixels, _around(centre, self._size * zoom), self._shape.tolist()))
+        if best.is_same or np.abs(ground - self._ground).max() < 30:
+            return best
+        # A dark theme recolours a plain icon, but puts a coloured one on the new ground as it is.
+        fits = (
+            self._fit(pixels, centre, zoom, spread, each) for each in backdrops(self._colours, self._ground, ground)
+        )
+        return min([best, *fits], key=lambda fit: fit.difference)
 
     def sweep(self, pixels: Pixels, zoom: float) -> list[tuple[float, float]]:
         """The centre of each place on a screen that is worth a closer look, likeliest first."""
@@ -93,8 +100,15 @@ class Picture:
         grey, around = (np.asarray(cv2.GaussianBlur(each, (0, 0), 1.5), np.float32) for each in (self._grey, around))
         return _peak(around, grey)[0] >= 0.9
 
-    def _fit(self, look: Floats, pixels: Pixels, centre: Sequence[float], zoom: float, spread: int) -> Match:
-        grey, slack = look @ _GREY, 8
+    def _fit(
+        self,
+        pixels: Pixels,
+        centre: Sequence[float],
+        zoom: float,
+        spread: int,
+        backdrop: Backdrop | None = None,
+    ) -> Match:
+        grey, slack = backdrop.guess() @ _GREY if backdrop else self._grey, 8
         best = (-1.0, zoom, np.array(centre, float))
         for each in zoom * _ZOOM_STEP ** np.arange(-spread, spread + 1):
             step = self._size * each / self._shape
@@ -106,8 +120,9 @@ class Picture:
         box = _around(middle.tolist(), self._size * zoom)
         if score < _LIKELY:
             return Match(box, zoom, 1.0)
-        coarseness = max(self._coarseness, self._shape[0] / (box[2] - box[0]))
-        return Match(box, zoom, _difference(look, _sample(pixels, box, self._shape.tolist()), coarseness))
+        theirs = _sample(pixels, box, self._shape.tolist())
+        ours = backdrop.closest_to(theirs) if backdrop else self._colours
+        return Match(box, zoom, _difference(ours, theirs, max(self._coarseness, self._shape[0] / (box[2] - box[0]))))
 
 
 def to_png(pixels: Pixels, box: Sequence[int], longest: int, mode: str = "RGB") -> bytes:
@@ -178,10 +193,9 @@ def _difference(ours: Floats, theirs: Floats, coarseness: float) -> float:
         return 1.0
     second *= (-1 if flipped else 1) * first.std() / second.std()
     # A stroke may land a little to one side, so each pixel answers to the range of those around its partner.
-    near = np.ones((3, 3), np.uint8)
     excess = np.zeros_like(first)
     for one, other in ((first, second), (second, first)):
-        excess = np.maximum(excess, np.maximum(one - cv2.dilate(other, near), cv2.erode(other, near) - one))
+        excess = np.maximum(excess, np.maximum(one - cv2.dilate(other, _NEAR), cv2.erode(other, _NEAR) - one))
     return float(cv2.GaussianBlur(excess, (0, 0), 0.7).max() / max(np.ptp(first), 1))
 
 

@@ -1,8 +1,7 @@
 """Deciding which look-alike, if any, is a lesson's element."""
 
-from pointat.memory.landmarks import familiarity, has_required, support
+from pointat.memory.landmarks import familiarity, has_its_row, has_required, support
 from pointat.memory.lesson import Look
-from pointat.memory.pictures import SAME
 from pointat.memory.sightings import Present, Shortlist, Sighting, sightings_of
 
 # Shares of the landmarks.
@@ -11,10 +10,14 @@ _AT_HOME, _FAMILIAR, _LEAD = 0.5, 0.75, 0.3
 
 def recognise(look: Look, present: Present, shortlist: Shortlist) -> list[Sighting]:
     """The element; nothing if it is gone; or several if there is no telling which it is."""
-    found = [each for each in sightings_of(look, present, shortlist, SAME) if has_required(look, each, present)]
+    alike = sightings_of(look, present, shortlist)
+    found = [each for each in alike if each.is_same and has_required(look, each, present)]
     at, among = look.rank
     if among > 1:
         return [found[at]] if len(found) == among and is_at_home(look, found[at], present) else []
+    if len(found) > 1:
+        # A list has grown round it. Its top row has the old neighbours above, so only the row's own words will do.
+        found = [each for each in found if not _is_stacked(each, found) or has_its_row(look, each, present)]
     if len(found) > 1:
         shares = [support(look, each, present) for each in found]
         if max(shares) >= _AT_HOME:
@@ -32,9 +35,14 @@ def is_its_screen(look: Look, present: Present) -> bool:
 
 
 def _may_roam(look: Look, sighting: Sighting, present: Present) -> bool:
-    if look.needs == "place" or (look.form == "picture" and _is_a_part(sighting, present)):
+    if look.needs == "place" or _is_a_part(sighting, present):
         return False
     return look.needs == "nothing" or familiarity(look, present) >= _FAMILIAR
+
+
+def _is_stacked(sighting: Sighting, all_found: list[Sighting]) -> bool:
+    left, _, right, _ = sighting.box
+    return sum(left <= each.centre[0] < right for each in all_found) > 1
 
 
 def _is_a_part(sighting: Sighting, present: Present) -> bool:
@@ -44,5 +52,5 @@ def _is_a_part(sighting: Sighting, present: Present) -> bool:
     return any(
         element.box.contains(sighting.centre) and max(element.box.width, element.box.height) > 1.3 * side
         for element in present.elements
-        if element.role in ("text", "link", "icon")
+        if element.role in ("text", "link", "icon") and element.box != sighting.box
     )

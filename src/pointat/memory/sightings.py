@@ -14,7 +14,7 @@ from pointat.core.geometry import Box
 from pointat.core.scene import Element
 from pointat.memory.lesson import Edges, Form, Look
 from pointat.memory.masking import Masker, folded
-from pointat.memory.pictures import Match, Picture
+from pointat.memory.pictures import ALIKE, Match, Picture
 from pointat.perception.perceiver import Sight
 
 Shortlist = Callable[[list[int]], list[int]]
@@ -35,6 +35,10 @@ class Sighting:
     def centre(self) -> tuple[float, float]:
         left, top, right, bottom = self.box
         return (left + right) / 2, (top + bottom) / 2
+
+    @property
+    def is_same(self) -> bool:
+        return Match(self.box, self.zoom, self.difference).is_same
 
     def covers(self, point: tuple[float, float]) -> bool:
         left, top, right, bottom = self.box
@@ -57,6 +61,9 @@ class Present:
     def digests(self) -> list[str]:
         return [self.masker.digest(text) for text in self.texts]
 
+    def reads_a_number_at(self, point: tuple[float, float]) -> bool:
+        return any(each.text.isdigit() and each.box.contains(point) for each in self.elements)
+
     def aimed(self, look: Look, sighting: Sighting) -> Box:
         left, top, right, bottom = sighting.box
         edges = np.array([left, top] * 2) + np.array(look.aim) * np.array([right - left, bottom - top] * 2)
@@ -67,18 +74,24 @@ class Present:
 def form_of(element: Element) -> Form:
     if element.role in _FIELDS:
         return _FIELDS[element.role]
-    # A lone letter may be read as one today and seen as an icon tomorrow.
-    lettered = len(folded(element.text)) < 2 and not element.text.isdigit() and not "\u3400" <= element.text <= "\u9fff"
+    # A letter or two may be read as such today and seen as an icon tomorrow.
+    small = len(folded(element.text)) < 2 or (
+        len(element.text) <= 3 and _is_squarish(element.box.width, element.box.height)
+    )
+    lettered = small and not re.fullmatch(r"[\d\u3400-\u9fff]+", element.text)
     return "picture" if element.role in ("icon", "image") or lettered else "text"
 
 
-def sightings_of(look: Look, present: Present, shortlist: Shortlist, limit: float) -> list[Sighting]:
-    """In reading order. `limit` is how much a picture may differ."""
+def sightings_of(look: Look, present: Present, shortlist: Shortlist) -> list[Sighting]:
+    """In reading order. Pictures that are only much like it are among them."""
     zoom = float(np.clip(present.sight.line / look.line, *_ZOOMS))
     if look.form == "picture":
-        found = _pictures(look, present, shortlist, zoom, limit)
+        found = _pictures(look, present, shortlist, zoom)
     elif look.form == "text":
-        found = list(_texts(look, present, shortlist, zoom, limit))
+        found = list(_texts(look, present, shortlist, zoom))
+        if not found and look.crop and len(look.text) == 1 and _is_squarish(*look.size):
+            # What was read as a digit or a Chinese character may have been an icon all along.
+            found = [x for x in _pictures(look, present, shortlist, zoom) if not present.reads_a_number_at(x.centre)]
     else:
         found = [Sighting(each.box, zoom) for each in present.elements if form_of(each) == look.form]
     return in_reading_order(found)
@@ -88,7 +101,7 @@ def in_reading_order(sightings: list[Sighting]) -> list[Sighting]:
     return [sightings[at] for at in reading_order(np.array([x.box for x in sightings], np.float32).reshape(-1, 4))]
 
 
-def _texts(look: Look, present: Present, shortlist: Shortlist, zoom: float, limit: float) -> Iterator[Sighting]:
+def _texts(look: Look, present: Present, shortlist: Shortlist, zoom: float) -> Iterator[Sighting]:
     misread = []
     for element in present.elements:
         if element.role in _FIELDS or element.role in ("icon", "image"):
@@ -102,8 +115,12 @@ def _texts(look: Look, present: Present, shortlist: Shortlist, zoom: float, limi
     for at in shortlist(misread) if misread else ():
         box = present.elements[at].box
         match = Picture(look.crop, look.size).near(present.pixels, box.center, box.width / look.size[0], spread=3)
-        if match.difference <= 0.6 * limit:
+        if match.difference <= ALIKE / 2:
             yield Sighting(*match)
+
+
+def _is_squarish(width: float, height: float) -> bool:
+    return 0.6 * height < width < 1.6 * height
 
 
 def _nearly_spelled(first: str, second: str) -> bool:
@@ -111,13 +128,13 @@ def _nearly_spelled(first: str, second: str) -> bool:
     return same_numbers and Levenshtein.distance(folded(first), folded(second)) <= min(len(second) // 4, 2)
 
 
-def _pictures(look: Look, present: Present, shortlist: Shortlist, zoom: float, limit: float) -> list[Sighting]:
+def _pictures(look: Look, present: Present, shortlist: Shortlist, zoom: float) -> list[Sighting]:
     """Proposals say how large the picture is now. A sweep at that size then finds it, proposed or not."""
     picture, found = Picture(look.crop, look.size), list[Sighting]()
 
     def take(matches: Iterable[Match]) -> None:
         for match in sorted(matches, key=lambda each: each.difference):
-            if match.difference <= limit and not any(each.covers(Sighting(*match).centre) for each in found):
+            if match.difference <= ALIKE and not any(each.covers(Sighting(*match).centre) for each in found):
                 found.append(Sighting(*match))
 
     side = max(look.size[0] * (look.aim[2] - look.aim[0]), look.size[1] * (look.aim[3] - look.aim[1]), 1)
@@ -126,11 +143,11 @@ def _pictures(look: Look, present: Present, shortlist: Shortlist, zoom: float, l
     middles = centres(present.sight.boxes).tolist()
     take(picture.near(present.pixels, middles[at], zooms[at], spread=5) for at in shortlist(proposed))
 
-    guesses = [found[0].zoom] if found else []
-    guesses += [zoom, 1.0] if found else [zoom, 1.0, 1.2 * zoom, zoom / 1.2]
+    # One screen may show an icon at two sizes, so the size of its text has a say even when a proposal fits.
+    likely, unlikely = [each.zoom for each in found[:1]] + [zoom], [1.0, 1.2 * zoom, zoom / 1.2]
     swept: list[float] = []
-    for guess in guesses:
-        if any(abs(np.log(guess / each)) < 0.09 for each in swept) or (found and swept and guess not in (zoom, 1.0)):
+    for guess in likely + unlikely:
+        if any(abs(np.log(guess / each)) < 0.09 for each in swept) or (found and guess not in likely):
             continue
         swept.append(guess)
         places = [x for x in picture.sweep(present.pixels, guess) if not any(each.covers(x) for each in found)]

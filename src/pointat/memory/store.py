@@ -25,6 +25,7 @@ _DAY = 86_400
 # Lessons for one instruction are all looked for on each find.
 _VARIANTS = 16
 _PAGE = 500
+_RECORDS = "SELECT CAST(record AS BLOB), checksum FROM lessons"
 
 
 class Vectors(NamedTuple):
@@ -61,6 +62,9 @@ class Memory:
         given = {name: value for name, value in given.items() if value is not None}
         with self._database.reading() as connection:
             stored = dict(connection.execute("SELECT name, value FROM settings").fetchall())
+            # SQLite checks its own structure, but not what rows hold.
+            if any(zlib.crc32(x) != checksum for x, checksum in connection.execute(_RECORDS)):
+                raise self._database.damaged()
         if not read_only and not given.items() <= stored.items():
             with self._database.writing() as connection:
                 connection.executemany("REPLACE INTO settings VALUES (?, ?)", given.items())

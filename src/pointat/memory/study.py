@@ -13,14 +13,15 @@ from pointat.core.scene import Element, Role
 from pointat.memory.landmarks import Survey, has_required
 from pointat.memory.lesson import Edges, Look, Needs
 from pointat.memory.masking import is_suspect
-from pointat.memory.pictures import ALIKE, Picture, ground_of, to_png
+from pointat.memory.pictures import Picture, ground_of, to_png
 from pointat.memory.sightings import Present, Shortlist, Sighting, form_of, in_reading_order, sightings_of
 
 _PICTURE_SIDE, _TEXT_WIDTH = 48, 192
 _INK = 24
-_INTRICATE = 4.5
+_INTRICATE = 4.0
 # These mean whatever they stand beside.
 _COMMONPLACE = re.compile(r"(?:ok|yes|no|cancel|close|apply|done|more|chevron|caret|expand|collapse)\b|\d+$", re.I)
+_DESTRUCTIVE = re.compile(r"(?:delete|remove|trash)$", re.I)
 
 
 def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
@@ -33,7 +34,7 @@ def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
         frame = _grown(ink, max(round(0.1 * max(ink.width, ink.height)), 2), present.pixels)
         crop = to_png(_censored(present, frame), (0, 0, frame.width, frame.height), _PICTURE_SIDE)
         size = frame.width, frame.height
-        if Picture(crop, size).intricacy < 0.3:
+        if Picture(crop, size).intricacy < 0.3 or (element is None and max(ink.width, ink.height) < 5):
             raise InputError(f"the box {tuple(box)} shows nothing that can be remembered")
         name = element.text if element and element.role == "icon" else ""
         look = Look(form, size, line, _shares(_overlap(ink, box) or ink, frame), name, crop=crop)
@@ -54,11 +55,12 @@ def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
 def situated(look: Look, frame: Box, present: Present, shortlist: Shortlist, words: str, counted: bool) -> Look:
     """The look with its spatial context. `counted` says that the words pick by order, as "the last one" does."""
     own = Sighting(frame, 1.0)
-    twins = [each for each in sightings_of(look, present, shortlist, ALIKE) if not own.covers(each.centre)]
+    twins = [each for each in sightings_of(look, present, shortlist) if not own.covers(each.centre)]
     is_field = look.form in ("box", "mark")
     survey = Survey(present, own, twins, is_field)
-    look = replace(look, landmarks=survey.landmarks(words, _label_of(present, frame) if is_field else "", counted))
-    equals = in_reading_order([own, *(twin for twin in twins if has_required(look, twin, present))])
+    label, destructive = _label_of(present, frame) if is_field else "", bool(_DESTRUCTIVE.match(look.text))
+    look = replace(look, landmarks=survey.landmarks(words, label, counted=counted, destructive=destructive))
+    equals = in_reading_order([own, *(twin for twin in twins if twin.is_same and has_required(look, twin, present))])
     needs = "place" if counted else _needs(look, bool(twins))
     return replace(look, needs=needs, rank=(equals.index(own), len(equals)))
 

@@ -79,7 +79,11 @@ class Tutor:
         vectors = self._encoders.embed(lesson)
         shortlist = partial(self._encoders.shortlist, vectors, sight)
         counted = is_counted(target, look.text)
-        return replace(lesson, look=situated(look, frame, present, shortlist, words, counted)), vectors
+        look = situated(look, frame, present, shortlist, words, counted)
+        found = recognise(look, present, shortlist)
+        if len(found) != 1 or not box.contains(present.aimed(look, found[0]).center):
+            raise InputError(f"what is in the box {tuple(box)} cannot be told from the rest of the screen")
+        return replace(lesson, look=look), vectors
 
     def lessons_for(self, target: str | Target, *, exactly: bool = False) -> list[tuple[Lesson, Vectors | None]]:
         """Those for this instruction. "The Save icon" serves for "Save", but never for "the Save button"."""

@@ -35,8 +35,8 @@ class Recall:
         region: Box | None,
         threshold: float | None,
     ) -> Result:
-        """`cold` is the answer without lessons. Only a taught lesson in good standing may overrule a found one."""
-        lessons = [pair for pair in self._tutor.lessons_for(target) if pair[0].taught or not cold]
+        """`cold` is the answer without lessons. A confirmed lesson speaks only where that is "not found"."""
+        lessons = [pair for pair in self._tutor.lessons_for(target) if pair[0].taught or cold.status == "not_found"]
         recalled = self._tutor.recall(pixels, sight, target, lessons)
         threshold = THRESHOLD if threshold is None else threshold
         answers = _answers(recalled, region)

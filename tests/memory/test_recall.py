@@ -1,0 +1,300 @@
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageOps
+
+from pointat import Box, Finder, InputError, Target
+from pointat.memory import Memory
+
+CHANGES = {
+    "moved": {"left": 90},
+    "rearranged": {"tools": ("less", "plugh", "more", "zork", "frob"), "fields": ("Password", "Username")},
+    "larger": {"scale": 1.25},
+    "dense": {"scale": 2},
+    "dark": {"dark": True},
+}
+LESSONS = {
+    "the frobnicator": "frob",
+    "embiggen": "more",
+    "ensmallen": "less",
+    "the disputed one": "Invoice 42",
+    "sprouts": "Seedlings",
+    "who I am": "Username",
+    "what I know": "Password",
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_lessons_survive_a_change_and_do_not_mix(app, teach, ask, change):
+    for words, element in LESSONS.items():
+        teach(words, element)
+
+    assert {words: ask(app(**CHANGES[change]), words) for words in LESSONS} == LESSONS
+
+
+def test_a_lesson_and_its_action_survive_a_restart(app, teach, path, finder):
+    shot = app(left=90)
+    assert shot.at(finder.find(shot.png, "the frobnicator").point) != "frob"
+    teach("the frobnicator", "frob", action="double_tap", label="Frobnicate")
+
+    result = Finder(memory=path).find(shot.png, "the frobnicator")
+
+    assert (shot.at(result.point), result.action, result.candidates[0].text) == ("frob", "double_tap", "Frobnicate")
+    assert result.candidates[0].evidence["memory"] > 0
+    assert [each.score for each in result.candidates] == sorted((x.score for x in result.candidates), reverse=True)
+
+
+def test_a_lesson_from_a_dense_screen_works_on_a_plain_inverted_one(app, teach, pupil):
+    teach("the frobnicator", "frob", app(scale=2))
+
+    inverted = ImageOps.invert(Image.open(io.BytesIO(app().png)).convert("RGB"))
+
+    assert app().at(pupil.find(inverted, "the frobnicator").point) == "frob"
+
+
+def test_what_is_gone_is_not_found_though_another_has_its_place(app, teach, ask):
+    for words, element in LESSONS.items():
+        teach(words, element)
+
+    shot = app(tools=("zork", "plugh", "less"), rows=("Invoice 41", "Invoice 47", "Invoice 43"), fields=("Password",))
+
+    for words in ("the frobnicator", "embiggen", "the disputed one", "who I am"):
+        assert ask(shot, words) == "not_found", words
+
+
+def test_a_corrected_answer_does_not_come_back_when_the_element_goes(app, teach, ask):
+    assert ask(app(), "Reports") == "Reports"
+    teach("Reports", "frob")
+
+    assert ask(app(), "Reports") == "frob"
+    assert ask(app(tools=("zork",)), "Reports") == "not_found"
+
+
+def test_a_lesson_does_not_blind_the_finder_to_another_application(app, teach, pupil, finder, invoices):
+    teach("Customers", "frob", app(rows=()))
+
+    assert pupil.find(invoices, "Customers") == finder.find(invoices, "Customers")
+
+
+def test_among_identical_icons_the_row_decides(app, teach, ask):
+    for row in ("Invoice 41", "Invoice 42"):
+        teach(f"zap {row}", row)
+    teach("the disputed one", "Invoice 42")
+    shot = app(rows=("Invoice 42", "Invoice 44", "Invoice 43", "Invoice 41"))
+
+    assert ask(shot, "zap Invoice 41") == "Invoice 41"
+    assert ask(shot, "zap Invoice 42") == ask(shot, "the disputed one") == "Invoice 42"
+
+
+def test_a_lesson_on_the_only_row_keeps_to_that_row(app, teach, ask):
+    teach("zap Invoice 42", "Invoice 42", app(rows=("Invoice 42",)))
+    teach("the disputed one", "Invoice 42", app(rows=("Invoice 42",)))
+
+    assert ask(app(rows=("Invoice 41",)), "zap Invoice 42") == "not_found"
+    assert ask(app(), "zap Invoice 42") == ask(app(), "the disputed one") == "Invoice 42"
+    assert ask(app(rows=("Invoice 41", "Invoice 43")), "the disputed one") == "not_found"
+
+
+def test_rows_that_nothing_tells_apart_are_counted(app, teach, pupil):
+    shot = app(rows=("Draft",) * 3)
+    teach("the disputed one", "Draft", shot)
+
+    assert shot.boxes["Draft"].contains(pupil.find(shot.png, "the disputed one").point)
+
+
+def test_an_ordinal_means_the_place_and_not_the_row(app, teach, ask):
+    teach("the last zapper", "Invoice 43")
+
+    assert ask(app(), "the last zapper") == "Invoice 43"
+    assert ask(app(rows=("Invoice 43", "Invoice 41", "Invoice 42")), "the last zapper") != "Invoice 43"
+
+
+def test_colour_tells_icons_apart(app, teach, ask):
+    teach("the alarm", "frob", app(colour="crimson"))
+
+    assert ask(app(colour="crimson", dark=True), "the alarm") == "frob"
+    assert ask(app(colour="green"), "the alarm") == "not_found"
+
+
+def test_a_common_button_is_not_recalled_in_another_dialog(shoot, teach, ask):
+    def dialog(title, question):
+        return shoot(f'<h3>{title}</h3><p>{question}</p><button>Cancel</button> <button id="ok">Confirm</button>')
+
+    teach("seal the deal", "ok", dialog("Place the order", "Shall we send it today?"))
+
+    assert ask(dialog("Erase everything", "There is no way back"), "seal the deal") != "ok"
+
+
+@pytest.mark.parametrize("margins", [(9, 9, 9, 9), (-9, -9, -9, -9), (2, 14, 12, 0)])
+def test_a_box_may_be_loose_or_tight(app, pupil, ask, margins):
+    left, top, right, bottom = app().boxes["frob"]
+
+    pupil.remember(
+        app().png, "frobnicate", (left - margins[0], top - margins[1], right + margins[2], bottom + margins[3])
+    )
+
+    assert ask(app(left=90), "frobnicate") == "frob"
+
+
+def test_a_part_of_a_drawing_can_be_taught(shoot, teach, ask):
+    def chart(x, y):
+        return shoot(
+            '<svg width="500" height="360" style="background: #bcd"><path d="M0 300 500 40" stroke="#89a"/>'
+            f'<path id="buoy" transform="translate({x} {y})" d="M0 0h70L40 22l28 44-40-16L4 70l14-42z" fill="#9ab"/>'
+        )
+
+    teach("the buoy", "buoy", chart(40, 30))
+
+    assert ask(chart(380, 230), "the buoy") == "buoy"
+
+
+@pytest.mark.parametrize(
+    ("words", "applies"),
+    [
+        ("Please click on the Frobnicator button.", True),
+        (Target("frobnicator"), True),
+        (Target("frobnicator", role="icon"), True),
+        (Target("frobnicator", role="checkbox"), False),
+        (Target("frobnicator", below="Reports"), False),
+        ("the frobnicator field", False),
+        ("the defrobnicator", False),
+        ("frobnicator 2", False),
+    ],
+)
+def test_a_lesson_serves_its_own_instruction_only(app, teach, pupil, finder, words, applies):
+    teach("the frobnicator", "frob", action="long_press")
+
+    result = pupil.find(app().png, words)
+
+    assert result.action == "long_press" if applies else result == finder.find(app().png, words)
+
+
+def test_recall_keeps_to_the_region_and_the_threshold(app, teach, ask):
+    teach("the disputed one", "Invoice 42")
+    shot = app()
+
+    assert ask(shot, "the disputed one", region=shot.boxes["Invoice 42"]) == "Invoice 42"
+    assert ask(shot, "the disputed one", region=shot.boxes["Invoice 41"]) == "not_found"
+    assert ask(shot, "the disputed one", threshold=0.999) == "not_found"
+
+
+def test_find_all_includes_what_was_taught(app, teach, pupil):
+    teach("the frobnicator", "frob")
+
+    assert "frob" in [app().at(match.point) for match in pupil.find_all(app().png, "the frobnicator")]
+
+
+def test_teaching_again_merges_or_corrects(app, teach, pupil, ask):
+    first = teach("the frobnicator", "frob")
+    second = teach("click the Frobnicator", "frob", app(scale=1.25), action="right_click")
+    assert [(lesson.id, lesson.action) for lesson in pupil.memory] == [
+        (first.id, "right_click")
+    ] and second.id == first.id
+
+    teach("the frobnicator", "zork")
+
+    assert (len(pupil.memory), ask(app(), "the frobnicator")) == (1, "zork")
+
+
+def test_one_failure_suspends_a_lesson_and_a_second_removes_it(app, teach, pupil):
+    teach("the frobnicator", "frob")
+    png = app().png
+    result = pupil.find(png, "the frobnicator")
+
+    assert pupil.report_failure(png, "the frobnicator", result)
+    assert pupil.find(png, "the frobnicator").point != result.point
+    assert pupil.find(png, "the frobnicator").confidence < result.confidence
+    assert pupil.confirm(png, "the frobnicator", result)
+    assert pupil.find(png, "the frobnicator") == result
+    for _ in range(2):
+        pupil.report_failure(png, "the frobnicator", result)
+    assert len(pupil.memory) == 0
+
+
+def test_only_a_confident_success_is_stored(app, teach, pupil, ask):
+    shot = app()
+    teach("the frobnicator", "frob")
+    sure = pupil.find(shot.png, "the frobnicator")
+    pupil.memory.forget("the frobnicator")
+
+    assert not pupil.confirm(shot.png, "twiddle", type(sure)("found", 0.75, sure.candidates))
+    assert not pupil.confirm(shot.png, "twiddle", type(sure)("ambiguous", 0.95, sure.candidates))
+    assert len(pupil.memory) == 0
+    for _ in range(3):
+        assert pupil.confirm(shot.png, "twiddle", sure)
+    assert [(lesson.taught, lesson.successes) for lesson in pupil.memory] == [(False, 3)]
+    assert ask(app(left=90), "twiddle") == "frob"
+    assert pupil.report_failure(shot.png, "twiddle", sure)
+    assert len(pupil.memory) == 0
+
+
+def test_a_read_only_memory_recalls_and_never_changes(app, teach, path, with_memory):
+    teach("the frobnicator", "frob")
+    shot, before = app(), path.read_bytes()
+    reader = with_memory(Memory(path, read_only=True))
+
+    result = reader.find(shot.png, "the frobnicator")
+
+    assert shot.at(result.point) == "frob"
+    assert not reader.confirm(shot.png, "the frobnicator", result)
+    assert not reader.report_failure(shot.png, "the frobnicator", result)
+    with pytest.raises(InputError, match="read-only"):
+        reader.remember(shot.png, "zork", shot.boxes["zork"])
+    assert path.read_bytes() == before
+
+
+def test_without_a_memory_nothing_is_learned(app, finder):
+    result = finder.find(app().png, "Reports")
+
+    assert finder.memory is None
+    assert not finder.confirm(app().png, "Reports", result)
+    with pytest.raises(InputError, match="memory=PATH"):
+        finder.remember(app().png, "Reports", result.box)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"words": " "}, "empty"),
+        ({"box": (5, 5, 5, 9)}, "empty"),
+        ({"box": (900, 900, 950, 950)}, "outside the image"),
+        ({"box": (540, 420, 580, 460)}, "shows nothing"),
+        ({"action": "tap; rm"}, "an action is"),
+        ({"label": 7}, "a label is"),
+    ],
+)
+def test_a_bad_lesson_is_refused(app, pupil, change, message):
+    with pytest.raises(InputError, match=message):
+        pupil.remember(app().png, **{"words": "frobnicate", "box": app().boxes["frob"]} | change)
+    assert len(pupil.memory) == 0
+
+
+@settings(max_examples=12)
+@given(st.integers(-9, 620), st.integers(-9, 330), st.integers(1, 300), st.integers(1, 90))
+def test_any_box_is_refused_or_recalled_where_it_was(app, with_memory, tmp_path_factory, left, top, width, height):
+    pupil, box = with_memory(tmp_path_factory.mktemp("any") / "m.db"), Box(left, top, left + width, top + height)
+    try:
+        pupil.remember(app().png, "frobnicate", box)
+    except InputError:
+        assert len(pupil.memory) == 0
+    else:
+        assert box.contains(pupil.find(app().png, "frobnicate").point)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (200, 200)])
+def test_a_blank_screen_has_nothing_to_recall(teach, pupil, shape):
+    for words, element in LESSONS.items():
+        teach(words, element)
+
+    assert not any(pupil.find(np.zeros(shape, np.uint8), words) for words in LESSONS)
+
+
+def test_faiss_is_not_imported_without_a_memory(invoices):
+    script = "import sys, pointat; pointat.find(sys.argv[1], 'print'); sys.exit('faiss' in sys.modules)"
+
+    assert subprocess.run([sys.executable, "-c", script, invoices], check=False).returncode == 0
