@@ -23,5 +23,5 @@ def labelled_screens(folder: Path) -> Iterator[tuple[Pixels, float, list[dict[st
 
 
 if __name__ == "__main__":
-    generate(TRAINING, screens=1500, seed=1, split="training")
+    generate(TRAINING, screens=2000, seed=1, split="training")
     generate(CALIBRATION, screens=500, seed=2, split="calibration")

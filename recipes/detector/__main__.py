@@ -11,7 +11,7 @@ from recipes.detector.examples import BATCHES, UNKNOWN, example, load
 from recipes.screens import TRAINING
 
 SEED = 4
-STEPS = 28_000
+STEPS = 24_000
 _VISIBLE_EDGE = 26
 
 

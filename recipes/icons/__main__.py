@@ -13,9 +13,16 @@ from recipes.icons.pictures import Glyph, glyphs, not_an_icon, on_screen
 from recipes.icons.vocabulary import Concept, concepts, index_by_key, key_of, name_counts, written_concepts
 
 SEED = 2
-STEPS, BATCH, NEGATIVES = 6_400, 256, 5
+STEPS, BATCH, NEGATIVES = 5_000, 256, 5
 WIDTH = 192
 GUESSES = 32
+
+
+class Whole(nn.Conv2d):
+    """A convolution as large as its input, which is several times quicker as a product of matrices."""
+
+    def forward(self, features: Tensor) -> Tensor:
+        return nn.functional.linear(features.flatten(1), self.weight.flatten(1))[..., None, None]
 
 
 class Encoder(nn.Module):
@@ -28,7 +35,7 @@ class Encoder(nn.Module):
             Residual(conv(96, 96)),
             conv(96, 176, stride=2),
             Residual(conv(176, 176)),
-            conv(176, 384, 4),
+            nn.Sequential(Whole(176, 384, 4, bias=False), nn.BatchNorm2d(384), nn.ReLU()),
             nn.Conv2d(384, WIDTH, 1),
             nn.Flatten(),
         )
