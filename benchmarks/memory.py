@@ -38,6 +38,13 @@ EXAMPLE = Path(__file__).parents[1] / "examples" / "invoices.png"
 SIZES = (0, 1_000, 10_000, 100_000)
 SHIFT, ZOOM = (53, 37), 1.25
 OTHER_SCREENS, TIMED_SCREENS = 3, 8
+OUTCOMES = {
+    "right": "right",
+    "wrong": "wrong",
+    "elsewhere": "recalled elsewhere",
+    "cold": "a cold answer stands",
+    "none": "no answer",
+}
 
 
 @dataclass(frozen=True)
@@ -108,9 +115,9 @@ class Trial:
         result = self._look(painted_out(screen.pixels, sample.boxes)).find(sample.instruction, recall)
         self.outcomes.append((sample, "painted out", "wrong" if is_recalled(result) else "cold" if result else "none"))
         for other in others:
-            # These screens have no label for it, so any answer away from its old place is taken to be wrong.
+            # These screens have no label for it. Away from its old place it may be right or wrong: see for yourself.
             result = other.find(sample.instruction, recall)
-            outcome = "none" if not is_recalled(result) else "right" if is_right(sample, result) else "wrong"
+            outcome = "none" if not is_recalled(result) else "right" if is_right(sample, result) else "elsewhere"
             self.outcomes.append((sample, "other screens", outcome))
 
     def _count_unrelated(self, sample: Sample, screen: Screen) -> None:
@@ -192,17 +199,13 @@ def report_lessons(samples: Sequence[Sample], unseen: set[str | None], trial: Tr
     for own in apps.values():
         trial.run(own)
 
-    print("| apps | screen | finds | right | wrong | no lesson answers | of those, the cold answer stands |")
-    print("|---" * 7 + "|")
+    print("| apps | screen | finds | " + " | ".join(OUTCOMES.values()) + " |")
+    print("|---" * (3 + len(OUTCOMES)) + "|")
     for group, held in (("studied", False), ("held out", True)):
         for name in dict.fromkeys(name for _, name, _ in trial.outcomes):
-            counts = Counter(
-                outcome for x, test, outcome in trial.outcomes if test == name and (x.app in unseen) == held
-            )
-            total = counts.total()
-            right = f"{counts['right']} ({counts['right'] / max(total, 1):.1%})"
-            silent = counts["none"] + counts["cold"]
-            print(f"| {group} | {name} | {total} | {right} | {counts['wrong']} | {silent} | {counts['cold']} |")
+            counts = Counter(what for x, test, what in trial.outcomes if test == name and (x.app in unseen) == held)
+            cells = [group, name, counts.total(), *(counts[outcome] for outcome in OUTCOMES)]
+            print("| " + " | ".join(map(str, cells)) + " |")
     print()
     for measure in ("found and right", "false hits"):
         cold, warm, total = (trial.totals[measure, name] for name in ("cold", "warm", "of"))

@@ -114,6 +114,77 @@ def test_an_ordinal_means_the_place_and_not_the_row(app, teach, ask):
     assert ask(app(rows=("Invoice 43", "Invoice 41", "Invoice 42")), "the last zapper") != "Invoice 43"
 
 
+def test_a_row_is_known_among_new_rows_and_a_heading_does_not_stand_in_for_it(app, teach, ask):
+    teach("the disputed one in Reports", "Invoice 41")
+
+    assert ask(app(rows=("Receipt 7", "Receipt 8", "Invoice 41")), "the disputed one in Reports") == "Invoice 41"
+    assert ask(app(rows=("Invoice 42", "Invoice 43")), "the disputed one in Reports") == "not_found"
+
+
+def test_among_cards_the_title_decides(shoot, teach, ask):
+    def shop(*names):
+        card = '<div style="width: 150px; padding: 14px; border: 1px solid #aaa"><h4>{0}</h4><p>In stock</p>'
+        card += '<button id="{0}" style="padding: 8px 16px">Add to cart</button></div>'
+        return shoot(f'<h2>Seeds</h2><div style="display: flex; gap: 20px">{"".join(map(card.format, names))}</div>')
+
+    teach("my usual", "Poppy", shop("Aster", "Poppy", "Sweet pea"))
+
+    assert ask(shop("Sweet pea", "Aster", "Poppy"), "my usual") == "Poppy"
+    assert ask(shop("Aster", "Sweet pea", "Cosmos"), "my usual") == "not_found"
+
+
+def test_in_a_grid_the_row_and_the_column_decide(shoot, teach, ask):
+    def grid(*names):
+        cell = '<td><svg id="{} {}" width="22" height="22"><path d="M2 20 8 2l5 11 7-6v13z" fill="#345"/></svg>'
+        rows = "".join(f"<tr><td>{name}" + "".join(cell.format(name, at) for at in range(3)) for name in names)
+        return shoot(f'<table style="border-spacing: 30px 14px"><tr><td>Who<td>Read<td>Edit<td>Own{rows}</table>')
+
+    teach("make her the owner", "Grace 2", grid("Barbara", "Grace", "Edsger"))
+
+    assert ask(grid("Barbara", "Edsger", "Grace"), "make her the owner") == "Grace 2"
+    assert ask(grid("Barbara", "Donald", "Edsger"), "make her the owner") == "not_found"
+
+
+def test_twins_in_a_toolbar_are_known_by_the_icon_beside_them(app, teach, pupil):
+    shot = app(tools=("zork", "less", "plugh", "more", "frob", "less"), rows=())
+    teach("frobnicate a little", "less", shot)
+
+    moved = app(tools=("plugh", "more", "frob", "less", "zork", "less"), rows=())
+
+    assert 0 < pupil.find(moved.png, "frobnicate a little").point.x - moved.boxes["frob"].right < 46
+    assert not pupil.find(app(tools=("zork", "less", "plugh", "more", "frob"), rows=()).png, "frobnicate a little")
+
+
+def test_what_is_dimmed_behind_a_dialog_is_not_found(app, teach, ask):
+    teach("the frobnicator", "frob")
+    veil = '<div style="position: fixed; inset: 0; background: #0008">'
+    dialog = '<p style="margin: 300px 40px 0 340px; padding: 40px; background: white">Are you sure?'
+
+    assert ask(app(extra=veil + dialog), "the frobnicator") == "not_found"
+    assert ask(app(extra=veil), "the frobnicator") == "frob"
+
+
+def test_a_coloured_icon_is_known_on_a_dark_ground(app, teach, ask):
+    badge = '<svg id="badge" viewBox="0 0 24 24" style="stroke: none"><path d="M2 2h20v9H2z" fill="#27c"/>'
+    badge += '<path d="M2 11h12l8 11H2z" fill="#fb3"/><circle cx="8" cy="10" r="4" fill="#c22"/></svg>'
+    teach("the badge", "badge", app(rows=(), extra=badge))
+
+    assert ask(app(rows=(), extra=badge, dark=True), "the badge") == "badge"
+
+
+def test_a_checkbox_is_known_by_its_label_whether_ticked_or_not(shoot, teach, ask):
+    def options(*names, state=""):
+        row = '<p><input type="checkbox" id="{0}" {1} style="width: 16px; height: 16px; vertical-align: middle"> {0}'
+        return shoot("<h3>Preferences</h3>" + "".join(row.format(name, state) for name in names))
+
+    teach("pester me", "Send reminders", options("Keep backups", "Send reminders", "Share usage"))
+
+    assert (
+        ask(options("Send reminders", "Share usage", "Keep backups", state="checked"), "pester me") == "Send reminders"
+    )
+    assert ask(options("Keep backups", "Share usage"), "pester me") == "not_found"
+
+
 def test_colour_tells_icons_apart(app, teach, ask):
     teach("the alarm", "frob", app(colour="crimson"))
 

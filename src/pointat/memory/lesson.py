@@ -44,6 +44,8 @@ class Look:
     """The keyed hash of what it said."""
     crop: bytes = field(default=b"", repr=False)
     """A small PNG, or nothing where that might show personal data."""
+    tones: tuple[int, int] = (0, 0)
+    """The grey levels of its ground and of its ink."""
     needs: Needs = "nothing"
     landmarks: tuple[Landmark, ...] = ()
     rank: tuple[int, int] = (0, 1)

@@ -37,7 +37,10 @@ class Masker:
 
     def mask_read(self, text: str) -> str:
         """Text from a screen may be misread just enough to slip past a pattern, so any suspicion hides all of it."""
-        return f"<private:{self.digest(text)}>" if is_suspect(text) else self.mask(text)
+        return self.hide(text) if is_suspect(text) else self.mask(text)
+
+    def hide(self, text: str) -> str:
+        return f"<private:{self.digest(text)}>"
 
     def digest(self, text: str) -> str:
         """Equal for two readings of one text, and no use for reading it."""

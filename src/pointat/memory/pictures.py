@@ -19,7 +19,7 @@ _UNSCALED, _RESCALED = 0.13, 0.2
 
 _LARGEST_CROP = 256
 _WORKING_SIDE, _SWEEP_SIDE = 40, 16
-_ZOOM_STEP = 1.035
+_ZOOM_STEP, _OVERRUN, _SLACK = 1.035, 5, 8
 _FAINTEST = 14
 _LIKELY, _MOST_PEAKS = 0.72, 96
 _NEAR = np.ones((3, 3), np.uint8)
@@ -59,7 +59,7 @@ class Picture:
         return float(slopes.sum() / max(np.ptp(self._grey), 1) / self._shape.max())
 
     def near(self, pixels: Pixels, centre: Sequence[float], zoom: float, spread: int) -> Match:
-        """Its best fit close to a point, within `spread` steps of a zoom."""
+        """Its best fit close to a point, trying `spread` steps to each side of a zoom."""
         best = self._fit(pixels, centre, zoom, spread)
         ground = ground_of(_sample(pixels, _around(centre, self._size * zoom), self._shape.tolist()))
         if best.is_same or np.abs(ground - self._ground).max() < 30:
@@ -108,16 +108,24 @@ class Picture:
         spread: int,
         backdrop: Backdrop | None = None,
     ) -> Match:
-        grey, slack = backdrop.guess() @ _GREY if backdrop else self._grey, 8
-        best = (-1.0, zoom, np.array(centre, float))
-        for each in zoom * _ZOOM_STEP ** np.arange(-spread, spread + 1):
-            step = self._size * each / self._shape
-            shape = self._shape + 2 * slack
-            score, at = _peak(_sample(pixels, _around(centre, shape * step), shape.tolist()) @ _GREY, grey)
-            if score > best[0]:
-                best = score, float(each), centre + (at - slack) * step
-        score, zoom, middle = best
-        box = _around(middle.tolist(), self._size * zoom)
+        grey = backdrop.guess() @ _GREY if backdrop else self._grey
+        shape = self._shape + 2 * _SLACK
+
+        def aligned(steps: int) -> tuple[float, list[float]]:
+            pitch = self._size * zoom * _ZOOM_STEP**steps / self._shape
+            score, at = _peak(_sample(pixels, _around(centre, shape * pitch), shape.tolist()) @ _GREY, grey)
+            return score, (centre + (at - _SLACK) * pitch).tolist()
+
+        fits = {steps: aligned(steps) for steps in range(-spread, spread + 1)}
+        while True:
+            best = max(fits, key=lambda steps: fits[steps][0])
+            (score, middle), further = fits[best], best + (1 if best > 0 else -1)
+            # A fair fit at the end of the range may be a good one beyond it.
+            if further in fits or score < _LIKELY or abs(best) >= spread + _OVERRUN:
+                break
+            fits[further] = aligned(further)
+        zoom *= _ZOOM_STEP**best
+        box = _around(middle, self._size * zoom)
         if score < _LIKELY:
             return Match(box, zoom, 1.0)
         theirs = _sample(pixels, box, self._shape.tolist())

@@ -6,11 +6,16 @@ from pointat.memory.sightings import Present, Shortlist, Sighting, sightings_of
 
 # Shares of the landmarks.
 _AT_HOME, _FAMILIAR, _LEAD = 0.5, 0.75, 0.3
+_VEIL = 0.78
 
 
 def recognise(look: Look, present: Present, shortlist: Shortlist) -> list[Sighting]:
     """The element; nothing if it is gone; or several if there is no telling which it is."""
-    alike = sightings_of(look, present, shortlist)
+    found = _choose(look, sightings_of(look, present, shortlist), present)
+    return [each for each in found if not _is_veiled(look, each, present)]
+
+
+def _choose(look: Look, alike: list[Sighting], present: Present) -> list[Sighting]:
     found = [each for each in alike if each.is_same and has_required(look, each, present)]
     at, among = look.rank
     if among > 1:
@@ -38,6 +43,17 @@ def _may_roam(look: Look, sighting: Sighting, present: Present) -> bool:
     if look.needs == "place" or _is_a_part(sighting, present):
         return False
     return look.needs == "nothing" or familiarity(look, present) >= _FAMILIAR
+
+
+def _is_veiled(look: Look, sighting: Sighting, present: Present) -> bool:
+    """Whether it has been dimmed behind a dialog, where a click would hit the veil and not it."""
+    (ground, ink), (old_ground, old_ink) = present.tones(sighting), look.tones
+    lightest = max(ground, ink)
+    dimmed = lightest < _VEIL * max(look.tones) and ground <= _VEIL * old_ground and ink <= old_ink + 40
+    if not dimmed or (ink > ground) != (old_ink > old_ground):
+        return False
+    # A screen that is dim all over has nothing in front.
+    return bool((present.pixels[::2, ::2].min(axis=2) > 1.2 * lightest).mean() > 0.001)
 
 
 def _is_stacked(sighting: Sighting, all_found: list[Sighting]) -> bool:

@@ -32,7 +32,8 @@ def to_record(lesson: Lesson) -> dict[str, Any]:
     ]
     return {
         **{name: getattr(lesson, name) for name in ("words", "label", "role", "action", "salt")},
-        **{name: getattr(look, name) for name in ("form", "size", "line", "aim", "text", "digest", "needs", "rank")},
+        **{name: getattr(look, name) for name in ("form", "size", "line", "aim", "text", "digest")},
+        **{name: getattr(look, name) for name in ("tones", "needs", "rank")},
         "crop": _encoded(look.crop),
         "landmarks": marks,
     }
@@ -51,6 +52,7 @@ def from_record(record: Any, number: int = 0) -> Lesson:
         text=_text(record["text"]),
         digest=_text(record["digest"]),
         crop=base64.b64decode(record["crop"], validate=True),
+        tones=_numbers(record["tones"], 2, 0, 255),
         needs=_one_of(record["needs"], get_args(Needs)),
         landmarks=tuple(map(_landmark, record["landmarks"])),
         rank=(at, among),

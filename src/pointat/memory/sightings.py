@@ -15,6 +15,7 @@ from pointat.core.scene import Element
 from pointat.memory.lesson import Edges, Form, Look
 from pointat.memory.masking import Masker, folded
 from pointat.memory.pictures import ALIKE, Match, Picture
+from pointat.perception.crops import cut
 from pointat.perception.perceiver import Sight
 
 Shortlist = Callable[[list[int]], list[int]]
@@ -61,8 +62,19 @@ class Present:
     def digests(self) -> list[str]:
         return [self.masker.digest(text) for text in self.texts]
 
+    def label_in(self, box: Box) -> str:
+        """The label of the field in a box, if there is one."""
+        labelled = ((self.elements[at], text) for at, text, source in self.sight.words if source == "label")
+        return next((text for field, text in labelled if box.contains(field.box.center)), "")
+
     def reads_a_number_at(self, point: tuple[float, float]) -> bool:
         return any(each.text.isdigit() and each.box.contains(point) for each in self.elements)
+
+    def tones(self, sighting: Sighting) -> tuple[int, int]:
+        """The grey levels of its ground and of its ink."""
+        grey = cut(self.pixels, *sighting.box).mean(axis=2)
+        ground, darkest, lightest = (round(float(level)) for level in (np.median(grey), grey.min(), grey.max()))
+        return ground, darkest if ground - darkest > lightest - ground else lightest
 
     def aimed(self, look: Look, sighting: Sighting) -> Box:
         left, top, right, bottom = sighting.box
@@ -72,12 +84,11 @@ class Present:
 
 
 def form_of(element: Element) -> Form:
+    squarish = _is_squarish(element.box.width, element.box.height)
     if element.role in _FIELDS:
-        return _FIELDS[element.role]
+        return "picture" if _FIELDS[element.role] == "box" and squarish and not element.text else _FIELDS[element.role]
     # A letter or two may be read as such today and seen as an icon tomorrow.
-    small = len(folded(element.text)) < 2 or (
-        len(element.text) <= 3 and _is_squarish(element.box.width, element.box.height)
-    )
+    small = len(folded(element.text)) < 2 or (len(element.text) <= 3 and squarish)
     lettered = small and not re.fullmatch(r"[\d\u3400-\u9fff]+", element.text)
     return "picture" if element.role in ("icon", "image") or lettered else "text"
 
@@ -94,6 +105,10 @@ def sightings_of(look: Look, present: Present, shortlist: Shortlist) -> list[Sig
             found = [x for x in _pictures(look, present, shortlist, zoom) if not present.reads_a_number_at(x.centre)]
     else:
         found = [Sighting(each.box, zoom) for each in present.elements if form_of(each) == look.form]
+        if look.crop:
+            # A checkbox is not always proposed, and what was taken for one may have been an icon.
+            drawn = _pictures(look, present, shortlist, zoom)
+            found += [x for x in drawn if x.is_same and not any(each.covers(x.centre) for each in found)]
     return in_reading_order(found)
 
 

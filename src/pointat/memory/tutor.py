@@ -11,6 +11,7 @@ from pointat.core.result import Candidate
 from pointat.core.target import Target
 from pointat.language.instructions import readings_of
 from pointat.language.words import words_of
+from pointat.memory.appearance import appearance
 from pointat.memory.landmarks import has_required
 from pointat.memory.lesson import Lesson
 from pointat.memory.masking import Masker
@@ -19,7 +20,7 @@ from pointat.memory.recognition import is_at_home, is_its_screen, recognise
 from pointat.memory.records import ACTION
 from pointat.memory.sightings import Present, Sighting
 from pointat.memory.store import Ledger, Memory, Vectors
-from pointat.memory.study import appearance, situated
+from pointat.memory.survey import situated
 from pointat.memory.vectors import Encoders
 from pointat.perception.perceiver import Sight
 

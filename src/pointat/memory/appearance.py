@@ -1,6 +1,5 @@
-"""Turning a user's box into all that is needed to know the element again."""
+"""Which element a user's box means, and what can be kept of how it looks."""
 
-import re
 from dataclasses import replace
 
 import cv2
@@ -10,18 +9,13 @@ from pointat.core.arrays import Pixels
 from pointat.core.errors import InputError
 from pointat.core.geometry import Box
 from pointat.core.scene import Element, Role
-from pointat.memory.landmarks import Survey, has_required
-from pointat.memory.lesson import Edges, Look, Needs
+from pointat.memory.lesson import Edges, Look
 from pointat.memory.masking import is_suspect
 from pointat.memory.pictures import Picture, ground_of, to_png
-from pointat.memory.sightings import Present, Shortlist, Sighting, form_of, in_reading_order, sightings_of
+from pointat.memory.sightings import Present, form_of
 
-_PICTURE_SIDE, _TEXT_WIDTH = 48, 192
+_PICTURE_SIDE, _TEXT_WIDTH, _TALLEST_TEXT = 48, 192, 96
 _INK = 24
-_INTRICATE = 4.0
-# These mean whatever they stand beside.
-_COMMONPLACE = re.compile(r"(?:ok|yes|no|cancel|close|apply|done|more|chevron|caret|expand|collapse)\b|\d+$", re.I)
-_DESTRUCTIVE = re.compile(r"(?:delete|remove|trash)$", re.I)
 
 
 def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
@@ -29,48 +23,28 @@ def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
     element = _element_in(present, box)
     form = "picture" if element is None else form_of(element)
     line = round(max(present.sight.line, 1), 1)
-    if element is None or form == "picture":
+    if element is None or form in ("picture", "mark"):
         ink = _ink_box(present.pixels, box, element)
         frame = _grown(ink, max(round(0.1 * max(ink.width, ink.height)), 2), present.pixels)
         crop = to_png(_censored(present, frame), (0, 0, frame.width, frame.height), _PICTURE_SIDE)
         size = frame.width, frame.height
         if Picture(crop, size).intricacy < 0.3 or (element is None and max(ink.width, ink.height) < 5):
             raise InputError(f"the box {tuple(box)} shows nothing that can be remembered")
-        name = element.text if element and element.role == "icon" else ""
+        label = present.masker.mask_read(present.label_in(frame))
+        name = element.text if element and element.role == "icon" else label
         look = Look(form, size, line, _shares(_overlap(ink, box) or ink, frame), name, crop=crop)
         return look, element.role if element else "image", frame
     frame = element.box
-    # A box on a part of a line means that part: a link in a sentence.
-    part = _overlap(box, frame) if form == "text" and not box.contains(frame.center) else None
+    # A box on a part of it means that part: a link in a sentence.
+    part = None if box.contains(frame.center) else _overlap(box, frame)
     look = Look(form, (frame.width, frame.height), line, _shares(part or frame, frame))
-    if form == "text":
-        private = frame.height > 64 or any(_overlap(frame, each) for each in _suspects(present))
-        crop = b"" if private else to_png(present.pixels, frame, _TEXT_WIDTH)
-        text, digest = present.masker.mask_read(element.text), present.masker.digest(element.text)
-        return replace(look, text=text, digest=digest, crop=crop), element.role, frame
-    # What a field holds is the user's, so only its label is kept.
-    return replace(look, text=present.masker.mask_read(_label_of(present, frame))), element.role, frame
-
-
-def situated(look: Look, frame: Box, present: Present, shortlist: Shortlist, words: str, counted: bool) -> Look:
-    """The look with its spatial context. `counted` says that the words pick by order, as "the last one" does."""
-    own = Sighting(frame, 1.0)
-    twins = [each for each in sightings_of(look, present, shortlist) if not own.covers(each.centre)]
-    is_field = look.form in ("box", "mark")
-    survey = Survey(present, own, twins, is_field)
-    label, destructive = _label_of(present, frame) if is_field else "", bool(_DESTRUCTIVE.match(look.text))
-    look = replace(look, landmarks=survey.landmarks(words, label, counted=counted, destructive=destructive))
-    equals = in_reading_order([own, *(twin for twin in twins if twin.is_same and has_required(look, twin, present))])
-    needs = "place" if counted else _needs(look, bool(twins))
-    return replace(look, needs=needs, rank=(equals.index(own), len(equals)))
-
-
-def _needs(look: Look, has_twins: bool) -> Needs:
-    anchored = any(mark.required for mark in look.landmarks)
-    if not anchored and (look.form in ("box", "mark") or _COMMONPLACE.match(look.text)):
-        return "place"
-    distinctive = look.form == "picture" and not has_twins and Picture(look.crop, look.size).intricacy >= _INTRICATE
-    return "nothing" if distinctive else "screen"
+    if form == "box":
+        # What a field holds is the user's, so only its label is kept.
+        return replace(look, text=present.masker.mask_read(present.label_in(frame))), element.role, frame
+    private = bool(_suspects(present, frame))
+    crop = b"" if private or frame.height > _TALLEST_TEXT else to_png(present.pixels, frame, _TEXT_WIDTH)
+    text = present.masker.hide(element.text) if private else present.masker.mask_read(element.text)
+    return replace(look, text=text, digest=present.masker.digest(element.text), crop=crop), element.role, frame
 
 
 def _element_in(present: Present, box: Box) -> Element | None:
@@ -95,21 +69,15 @@ def _element_in(present: Present, box: Box) -> Element | None:
         captions = [each for each in held if each.id == present.sight.caption[nearest.id] and form_of(each) == "text"]
         return captions[0] if captions else nearest
     under = [each for each in present.elements if each.box.contains(box.center) and each.role != "image"]
-    return min(under, key=lambda each: _area(each.box), default=None)
+    holder = min(under, key=lambda each: _area(each.box), default=None)
+    if holder and form_of(holder) == "box" and not holder.value and _blots(present.pixels, box, box):
+        return None  # An icon in a field, which was not proposed.
+    return holder
 
 
 def _ink_box(pixels: Pixels, box: Box, element: Element | None) -> Box:
     """The extent of the drawing, from the pixels: a user's box may be loose, and a proposal may be a part of it."""
-    area = _grown(box if element is None else _union([box, element.box]), 2, pixels)
-    patch = pixels[area.top : area.bottom, area.left : area.right]
-    close = patch if element is None else _cut(pixels, _grown(element.box, 2, pixels))
-    ink = np.abs(patch - ground_of(close)).max(axis=2) > _INK
-    blots = [
-        Box(area.left + x, area.top + y, area.left + x + width, area.top + y + height)
-        for x, y, width, height in cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:, :4].tolist()
-        # What reaches the edge belongs to a neighbour.
-        if x > 0 and y > 0 and x + width < area.width and y + height < area.height
-    ]
+    blots = _blots(pixels, _union([box, element.box]), element.box) if element else _blots(pixels, box, box)
     if element is None:
         return _union(blots) if blots else box
     own = [blot for blot in blots if _overlap(blot, element.box) and _area(blot) < 2.2 * _area(element.box)]
@@ -117,16 +85,27 @@ def _ink_box(pixels: Pixels, box: Box, element: Element | None) -> Box:
     return whole if _area(whole) > 0.5 * _area(element.box) else element.box
 
 
+def _blots(pixels: Pixels, box: Box, core: Box) -> list[Box]:
+    """The pieces of ink in a box, against the ground round `core`. What reaches the edge belongs to a neighbour."""
+    area = _grown(box, 2, pixels)
+    ink = np.abs(_cut(pixels, area) - ground_of(_cut(pixels, _grown(core, 2, pixels)))).max(axis=2) > _INK
+    return [
+        Box(area.left + x, area.top + y, area.left + x + width, area.top + y + height)
+        for x, y, width, height in cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:, :4].tolist()
+        if x > 0 and y > 0 and x + width < area.width and y + height < area.height
+    ]
+
+
 def _censored(present: Present, frame: Box) -> Pixels:
     patch = _cut(present.pixels, frame).copy()
     ground = ground_of(patch)
-    for hidden in filter(None, (_overlap(frame, each) for each in _suspects(present))):
+    for hidden in _suspects(present, frame):
         _cut(patch, Box(*np.subtract(hidden, frame[:2] * 2).tolist()))[:] = ground
     return patch
 
 
-def _suspects(present: Present) -> list[Box]:
-    """The texts that may be personal data, alone or with those beside them: a card number can be read in pieces."""
+def _suspects(present: Present, frame: Box) -> list[Box]:
+    """The parts of a frame with text that may be personal data, or a piece of some that goes on beside it."""
     boxes = [Box.around(*box) for box in present.boxes.tolist()]
     texts, reach = list(zip(present.texts, boxes, strict=True)), round(0.6 * present.sight.line)
 
@@ -134,14 +113,7 @@ def _suspects(present: Present) -> list[Box]:
         line = Box(box.left - reach, box.center.y, box.right + reach, box.center.y + 1)
         return " ".join(text for text, other in texts if _overlap(line, other))
 
-    return [box for box in boxes if is_suspect(in_context(box))]
-
-
-def _label_of(present: Present, frame: Box) -> str:
-    labels = (
-        text for at, text, source in present.sight.words if source == "label" and present.elements[at].box == frame
-    )
-    return next(labels, "")
+    return [part for box in boxes if (part := _overlap(frame, box)) and is_suspect(in_context(box))]
 
 
 def _shares(part: Box, whole: Box) -> Edges:

@@ -1,0 +1,196 @@
+"""Choosing the neighbours that an element will be known by."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pointat.core import boxes
+from pointat.core.arrays import Floats
+from pointat.core.geometry import Box
+from pointat.language.words import FILLER, words_of
+from pointat.memory.landmarks import ANYWHERE, has_required, holds, is_level
+from pointat.memory.lesson import Edges, Landmark, Look, Needs
+from pointat.memory.pictures import Picture, to_png
+from pointat.memory.sightings import Present, Shortlist, Sighting, in_reading_order, sightings_of
+
+_TEXTS, _ICONS, _CONSIDERED, _CELLS = 6, 4, 12, 4
+_ICON_SIDE = 20
+_INTRICATE = 4.0
+# These mean whatever they stand beside.
+_COMMONPLACE = re.compile(r"(?:ok|yes|no|cancel|close|apply|done|more|chevron|caret|expand|collapse)\b|\d+$", re.I)
+_DESTRUCTIVE = re.compile(r"(?:delete|remove|trash)$", re.I)
+
+
+def situated(look: Look, frame: Box, present: Present, shortlist: Shortlist, words: str, counted: bool) -> Look:
+    """The look with its spatial context. `counted` says that the words pick by order, as "the last one" does."""
+    own = Sighting(frame, 1.0)
+    twins = [each for each in sightings_of(look, present, shortlist) if not own.covers(each.centre)]
+    is_field = look.form in ("box", "mark")
+    survey = _Survey(present, own, twins, is_field)
+    label, destructive = present.label_in(frame) if is_field else "", bool(_DESTRUCTIVE.match(look.text))
+    look = replace(look, landmarks=survey.landmarks(words, label, counted=counted, destructive=destructive))
+    equals = in_reading_order([own, *(twin for twin in twins if twin.is_same and has_required(look, twin, present))])
+    needs = "place" if counted else _needs(look, bool(twins))
+    return replace(look, tones=present.tones(own), needs=needs, rank=(equals.index(own), len(equals)))
+
+
+def _needs(look: Look, has_twins: bool) -> Needs:
+    anchored = any(mark.required for mark in look.landmarks)
+    if not anchored and (look.form in ("box", "mark") or _COMMONPLACE.match(look.text)):
+        return "place"
+    if has_twins and look.form in ("picture", "text") and any(map(_names_a_row, look.landmarks)):
+        return "nothing"  # Its row vouches for it, whatever has become of the other rows.
+    distinctive = look.form == "picture" and not has_twins and Picture(look.crop, look.size).intricacy >= _INTRICATE
+    return "nothing" if distinctive else "screen"
+
+
+def _names_a_row(mark: Landmark) -> bool:
+    return mark.required and is_level(mark) and mark.window[2] - mark.window[0] >= ANYWHERE
+
+
+class _Survey:
+    """The surroundings of an element that is being taught."""
+
+    def __init__(self, present: Present, own: Sighting, twins: Sequence[Sighting], is_field: bool) -> None:
+        self._present, self._own, self._twins, self._line = present, own, twins, present.sight.line
+        offsets = np.abs(np.array([twin.centre for twin in twins]).reshape(-1, 2) - own.centre)
+        beside, stacked = offsets[:, 1] < self._line, offsets[:, 0] < 2 * self._line
+        self._pitch = offsets[beside, 0].min(initial=ANYWHERE), offsets[stacked & ~beside, 1].min(initial=ANYWHERE)
+        """How far it is to the next twin across, and down."""
+
+        order = np.argsort(self._distances(present.boxes), kind="stable").tolist()
+        self._own_texts = [at for at in order if own.covers(present.centres[at])]
+        self._inner = self._own_texts if is_field else []
+        self._order = [at for at in order if at not in self._own_texts]
+        away = np.abs(present.centres - own.centre)
+        level = [at for at in self._order if away[at, 1] < 0.6 * self._line]
+        self._row = sorted(level, key=lambda at: present.boxes[at, 0])
+        self._within_reach = (away < np.array(self._pitch) - 0.3 * self._line).all(axis=1)
+        """Whether each text may be this element's own: it is on its card, or else nearer than the next twin."""
+        card = self._card()
+        self._carded = card is not None
+        if card is not None:
+            self._within_reach = boxes.holds(card[None], present.boxes)[0]
+
+    def landmarks(self, words: str, label: str, *, counted: bool, destructive: bool) -> tuple[Landmark, ...]:
+        """`label` is a field's. With `counted`, the instruction picks among the twins by order and not by content.
+
+        A `destructive` element is tied to its row even if it has no twin: tomorrow's only row may be another.
+        """
+        icons, mentioned = self._icons(), self._mentioned(words)
+        labels = [] if counted else [at for at in self._order if self._present.texts[at] == label][:1]
+        required = [self._named(at) for at in mentioned] + [self._text(at, loose=True) for at in labels]
+        if not counted:
+            # A heading rules out twins only until the rows are sorted.
+            own_words = self._cells(self._reachable(mentioned + labels), list(self._twins))
+            required += self._telling(self._left(own_words, self._twins), icons)
+        row = [self._text(at, loose=True) for at in self._row]
+        if destructive and not required and not self._twins:
+            required = row[:_CELLS]
+        nearby = [self._text(at) for at in self._order[:_TEXTS]] + icons
+        nearby += [mark for mark in row[:2] if all(mark.digest != other.digest for other in nearby)]
+        return (*(replace(mark, required=True) for mark in dict.fromkeys(required)), *nearby)
+
+    def _card(self) -> Floats | None:
+        """The smallest outline round it and some text, if its twins are laid out alike and none is in there too."""
+        if min(self._pitch) == ANYWHERE:
+            return None
+        panels = self._present.sight.panels.boxes
+        inside = boxes.holds(panels, np.array([self._own.box, *(twin.box for twin in self._twins)], np.float32))
+        worded = boxes.holds(panels, self._present.boxes[self._order]).any(axis=1)
+        return next(iter(panels[inside[:, 0] & ~inside[:, 1:].any(axis=1) & worded]), None)
+
+    def _mentioned(self, words: str) -> list[int]:
+        """A lesson for "delete Invoice 42" is about that invoice even on a day when it is the only one."""
+        said = set(words_of(words)) - FILLER
+        names = set(words_of(" ".join(re.findall(r"(?<=\s)[A-Z]\w+|\S*[\d@]\S*", words))))
+        texts, covered = [], set(words_of(" ".join(self._present.texts[at] for at in self._own_texts)))
+        for at in self._reachable(self._row) + self._order:
+            shown = set(words_of(self._present.texts[at])) - FILLER
+            shared, short = (shown & said) - covered, 3 * len(shown & said) >= len(shown)
+            in_row = at in self._row and self._within_reach[at]
+            if (shared & names and (in_row or short)) or (shared and in_row and shown <= said):
+                covered |= shared
+                texts.append(at)
+        return texts
+
+    def _named(self, at: int) -> Landmark:
+        if self._within_reach[at] and (at in self._row or min(self._pitch) < ANYWHERE):
+            return self._text(at, loose=True)
+        return Landmark((-ANYWHERE, -ANYWHERE, ANYWHERE, ANYWHERE), digest=self._present.digests[at])
+
+    def _telling(self, twins: list[Sighting], icons: list[Landmark]) -> list[Landmark]:
+        """Enough landmarks to rule out these twins, and others like them that have yet to appear."""
+        if not twins:
+            return []
+        chosen = []
+        if min(self._pitch) < ANYWHERE:
+            chosen = self._cells(self._reachable(self._inner + self._row), twins)[:_CELLS]
+            chosen = chosen or self._cells(self._reachable(self._order[:_CONSIDERED]), twins)[:_TEXTS]
+        if max(self._pitch) < ANYWHERE and not self._carded:
+            # In a grid, the name of a row lies beyond the twins that share it.
+            column = [twin for twin in twins if abs(twin.centre[0] - self._own.centre[0]) < self._pitch[0] / 2]
+            chosen += self._cells(self._row, column)[:2] if column else []
+        spares = [self._text(at) for at in self._inner + self._order[:_CONSIDERED]] + icons
+        left = self._left(chosen, twins)
+        for mark in sorted(spares, key=_remoteness):
+            if len(fewer := self._left([mark], left)) < len(left):
+                chosen, left = [*chosen, mark], fewer
+        return chosen
+
+    def _cells(self, texts: list[int], twins: list[Sighting]) -> list[Landmark]:
+        """Texts that the twins have too, in the same place but with other words: a row's cells, a card's title."""
+        present, cells = self._present, []
+        shifts = np.array([twin.centre * 2 for twin in twins]).reshape(-1, 4) - self._own.centre * 2
+        for at in texts:
+            across, down = boxes.gaps((present.boxes[at] + shifts).astype(np.float32), present.boxes)
+            differing = (across < 0) & (down < -0.3 * self._line) & (np.array(present.digests) != present.digests[at])
+            if 2 * differing.any(axis=1).sum() >= min(len(twins), 4):
+                cells.append(self._text(at, loose=True))
+        return cells
+
+    def _reachable(self, texts: list[int]) -> list[int]:
+        return [at for at in texts if self._within_reach[at]]
+
+    def _left(self, marks: list[Landmark], twins: Sequence[Sighting]) -> list[Sighting]:
+        return [twin for twin in twins if all(holds(mark, twin, self._present) for mark in marks)]
+
+    def _text(self, at: int, loose: bool = False) -> Landmark:
+        left, top, right, bottom = self._window(self._present.centres[at])
+        if loose and at in self._row and self._pitch[0] == ANYWHERE:
+            # A wider window stretches a row, so only the side counts.
+            left, right = (-ANYWHERE, 0.0) if left + right < 0 else (0.0, ANYWHERE)
+        return Landmark((left, top, right, bottom), digest=self._present.digests[at])
+
+    def _icons(self) -> list[Landmark]:
+        present, marks = self._present, list[Landmark]()
+        distances = self._distances(present.sight.boxes)
+        for at in np.argsort(distances, kind="stable").tolist():
+            element, box = present.elements[at], present.elements[at].box
+            if len(marks) == _ICONS or distances[at] > 8 * self._line:
+                break
+            across, down = boxes.gaps(present.sight.boxes[at : at + 1], present.boxes)
+            lettered = ((across < 0) & (down < 0)).any()
+            if element.role == "icon" and min(box.width, box.height) >= 6 and not lettered and distances[at] > 0:
+                crop = to_png(present.pixels, box, _ICON_SIDE, "L")
+                mark = Landmark(self._window(np.add(box[:2], box[2:]) / 2), crop=crop, size=(box.width, box.height))
+                marks += [mark] if holds(mark, self._own, present) else []
+        return marks
+
+    def _window(self, centre: Floats) -> Edges:
+        offset = centre - self._own.centre
+        slack = np.minimum(np.array([0.8, 0.6]) * self._line + 0.15 * np.abs(offset), 0.45 * np.array(self._pitch))
+        left, top, right, bottom = (round(float(edge), 1) for edge in (*(offset - slack), *(offset + slack)))
+        return left, top, right, bottom
+
+    def _distances(self, others: Floats) -> Floats:
+        across, down = boxes.gaps(np.array([self._own.box], np.float32), others)
+        # What is level with an element belongs to it more than what is as near above or below.
+        return np.asarray(np.hypot(across[0].clip(0), 2 * down[0].clip(0)))
+
+
+def _remoteness(mark: Landmark) -> float:
+    left, top, right, bottom = mark.window
+    return float(np.hypot(left + right, 2 * (top + bottom)))
