@@ -1,0 +1,198 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pointat import Box, DriverError, Point, Screen
+from pointat.drivers.desktop import DesktopDriver, on_desktop
+from pointat.drivers.protocol import press
+
+TEXTS = ["Zoë 你好", "50%s a&b's", "1234567890" * 4, 'yz YZ @€ß^`~ {[|]} "Ä" $(id)', "two\nlines\there"]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs an X server")
+
+
+@pytest.fixture(scope="module")
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("setxkbmap")):
+        pytest.skip("needs Xvfb and setxkbmap")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture
+def app(display):
+    """A function that runs Tcl in the application, again and again if need be, until the result is as expected."""
+    pytest.importorskip("tkinter")
+    subprocess.run(["setxkbmap", "-display", display, "us"], check=True)
+    command = [sys.executable, Path(__file__).with_name("notes_app.py")]
+    environment = os.environ | {"DISPLAY": display, "LC_ALL": "C.UTF-8"}
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
+    ) as process:
+
+        def tcl(script, until=None):
+            for _ in range(100):
+                print(script, file=process.stdin, flush=True)
+                result = json.loads(process.stdout.readline())
+                if until in (None, result):
+                    break
+                time.sleep(0.05)
+            return result
+
+        tcl("update")
+        yield tcl
+
+
+@pytest.fixture
+def driver(display, app):
+    with closing(DesktopDriver(display=display, window="Notes")) as driver:
+        driver.move(Point(100, 120))
+        driver.click("left", 1)
+        assert app("focus", until=".body") == ".body"
+        yield driver
+
+
+def assert_shows(app, script, expected):
+    assert app(script, until=expected) == expected
+
+
+def test_a_form_is_filled_in_with_words(display, app, finder):
+    with Screen.desktop(display=display, finder=finder) as screen:
+        screen.fill("Name", "first try")
+        screen.fill("Name", "Zoë 你好")
+        screen.click("Save")
+        screen.wait_for("Finished")
+
+    assert app("lindex $events 0") == "saved Zoë 你好"
+
+
+@pytest.mark.parametrize("layout", ["us", "de", "fr", "ru"])
+def test_text_arrives_exactly_on_any_layout(display, app, driver, layout):
+    subprocess.run(["setxkbmap", "-display", display, layout], check=True)
+
+    for text in TEXTS:
+        driver.type(text, replace=True)
+
+        assert_shows(app, ".body get 1.0 end-1c", text)
+
+
+def test_text_arrives_exactly_on_the_second_of_two_layouts(display, app, driver):
+    subprocess.run(["setxkbmap", "-display", display, "us,de", "-option", "grp:alt_shift_toggle"], check=True)
+    press(driver, "alt", "shift")
+
+    driver.type("yz-/ä", replace=False)
+
+    press(driver, "alt", "shift")
+    subprocess.run(["setxkbmap", "-display", display, "-option", ""], check=True)
+    assert_shows(app, ".body get 1.0 end-1c", "yz-/ä")
+
+
+def test_more_new_characters_than_there_are_unused_keys(app, driver):
+    text = "".join(map(chr, range(0x4E00, 0x4E00 + 60)))
+
+    driver.type(text, replace=False)
+
+    assert_shows(app, ".body get 1.0 end-1c", text)
+
+
+def test_caps_lock_changes_nothing_and_stays_on(app, driver):
+    press(driver, "capslock")
+
+    driver.type("Zoë", replace=False)
+
+    press(driver, "x")
+    press(driver, "capslock")
+    assert_shows(app, ".body get 1.0 end-1c", "ZoëX")
+
+
+def test_a_window_is_followed_when_it_moves_partly_off_the_screen(app, driver):
+    assert driver.screenshot().shape == (300, 420, 3)
+    app("wm geometry . +-15+40; .status configure -text Ready; update")
+    assert_shows(app, "winfo rootx .", "-15")
+
+    assert driver.screenshot().shape == (300, 405, 3)
+    driver.move(Point(20 - 15 + 7, 226 + 5))
+    driver.click("right", 1)
+    driver.scroll(0, 200)
+    driver.click("left", 2)
+    press(driver, "ctrl", "s")
+
+    assert_shows(app, "join $events |", "press 3 7,5|press 5 7,5|press 5 7,5|press 1 7,5|double|ctrl+s")
+
+
+def test_the_input_of_windows_and_macos_drives_an_application(display, app, monkeypatch):
+    """pynput has a backend for X too, so all but their own typing can run here."""
+    monkeypatch.setenv("DISPLAY", display)
+    pytest.importorskip("pynput")
+    from pointat.drivers.pynput_input import PynputInput
+
+    class Portable(PynputInput):
+        def _type_character(self, character):
+            raise NotImplementedError
+
+    system = Portable()
+    app(".status configure -text Ready; update")
+    system.move(Point(300 + 20 + 7, 200 + 226 + 5))
+    system.click("right", 1)
+    system.turn_wheel(0, 1)
+
+    assert_shows(app, "join $events |", "press 3 7,5|press 5 7,5")
+
+
+@pytest.mark.parametrize(
+    ("choice", "message"),
+    [({"window": "Mail"}, r"no window has 'Mail' .*open now: 'Notes – Zoë'"), ({"monitor": 2}, "from 1 to 1")],
+)
+def test_a_missing_window_or_monitor_names_those_there_are(display, app, choice, message):
+    with pytest.raises(DriverError, match=message):
+        DesktopDriver(display=display, **choice)
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("environment", "message"),
+    [
+        ({}, "there is no display: set DISPLAY, or .*xvfb-run"),
+        ({"DISPLAY": "nonsense"}, "'nonsense' does not answer: check DISPLAY"),
+        ({"WAYLAND_DISPLAY": "wayland-0", "DISPLAY": "nonsense"}, "^Wayland .* log in to an X11"),
+    ],
+)
+def test_a_desktop_out_of_reach_says_what_to_do(monkeypatch, environment, message):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+
+    with pytest.raises(DriverError, match=message):
+        DesktopDriver()
+
+
+@pytest.mark.parametrize(
+    ("point", "area", "size", "expected"),
+    [
+        ((10, 20), (-1920, -200, 0, 880), (1920, 1080), (-1910, -180)),
+        ((2879, 1799), (0, 0, 1440, 900), (2880, 1800), (1439, 899)),
+        ((200, 100), (-1440, 0, 0, 900), (2880, 1800), (-1340, 50)),
+    ],
+    ids=["negative origin", "Retina", "both"],
+)
+def test_a_pixel_becomes_a_point_of_the_desktop(point, area, size, expected):
+    assert on_desktop(Point(*point), Box(*area), size) == expected
+
+
+@given(st.integers(-8000, 8000), st.integers(1, 4000), st.sampled_from([1, 1.25, 1.5, 2, 3]), st.floats(0, 1))
+def test_no_pixel_of_a_monitor_lands_on_another(origin, side, scale, share):
+    area, pixels = Box(origin, origin, origin + side, origin + side), round(side * scale)
+    at = int(share * (pixels - 1))
+
+    assert area.contains(on_desktop(Point(at, at), area, (pixels, pixels)))
