@@ -122,7 +122,7 @@ def type_text(session: Session, field: Place | None, text: str, secret: bool | N
 
     def send(point: Point | None = None) -> None:
         if asks_for_secret(session.hands.label) if secret is None else secret:
-            session.secrets.add(text, session.hands.field.box if session.hands.field else None)
+            session.secrets.add(text, session.hands.focus.box if session.hands.focus else None)
         if point is not None:
             session.move(point)
             session.driver.click("left", 1)

@@ -22,7 +22,11 @@ DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 # Views overlap, so that nothing is cut in half on both.
 _SHARE_OF_VIEW = 0.6
-_RESPONSE_SECONDS = 1.0
+_FIRST_STRIDE = 50
+_RESPONSE_SECONDS = 0.4
+_CARET_WIDTH = 4
+# How many scrolls running must change nothing before that is taken for the end.
+_IDLE_AT_END, _IDLE_ON_BLANK = 2, 12
 
 
 def scroll(session: Session, direction: Direction, pixels: int | None, at: Place | None, options: Options) -> None:
@@ -37,23 +41,27 @@ def scroll(session: Session, direction: Direction, pixels: int | None, at: Place
 def scroll_to(
     session: Session, target: Words, direction: Direction, at: Place | None, most: int, options: Options
 ) -> Element:
-    watcher, vertical = session.watcher.using(options), _unit(direction)[1] != 0
+    watcher, axis = session.watcher.using(options), abs(_unit(direction)[0])
     glance = Step("scroll", () if at is None else (at,))
     view = session.watcher.settle(glance)
     # Words for where to scroll would themselves scroll away.
     point = glance.sightings[0].point if glance.sightings else Point(view.shape[1] // 2, view.shape[0] // 2)
     # The pane may be small. A first short scroll shows how much of the screen it takes.
-    scrolls, stride, moved = 0, NOTCH // 2, True
-    while (seen := watcher.sight(view, target).result) is not None and seen.status == "not_found":
-        if scrolls >= most or not moved:
+    scrolls, idle, stride = 0, 0, _FIRST_STRIDE
+    while (seen := watcher.sight(view, target)).result is not None and seen.result.status == "not_found":
+        at_end = idle >= (_IDLE_ON_BLANK if _is_blank(view, axis) else _IDLE_AT_END)
+        if at_end or scrolls >= most:
             with session.step("scroll to", [target]) as step:
-                step.pixels, step.sightings = view, [watcher.sight(view, target)]
-                after = f"{scrolls} scrolls {direction}" if moved else f"scrolling {direction} to the end"
-                raise watcher.missing(target, seen, view, after)
+                step.pixels, step.sightings = view, [seen]
+                after = f"scrolling {direction} to the end" if at_end else f"{scrolls} scrolls {direction}"
+                raise watcher.missing(target, seen.result, view, after)
         scroll(session, direction, stride, point, {})
         before, view = view, _at_rest(watcher, view)
-        extent = _extent_of_change(before, view, vertical)
-        scrolls, stride, moved = scrolls + 1, max(stride, round(_SHARE_OF_VIEW * extent)), extent > 0
+        extent = _extent_of_change(before, view, axis)
+        scrolls, idle = scrolls + 1, idle + 1 if extent is None else 0
+        if extent is None and _is_blank(view, axis):
+            extent = view.shape[axis]
+        stride = max(stride, round(_SHARE_OF_VIEW * (extent or 0)))
     with session.step("scroll to", [target]) as step:
         watcher.settle(step)
     assert step.sightings[0].element is not None
@@ -70,14 +78,21 @@ def _at_rest(watcher: Watcher, before: Pixels) -> Pixels:
     return pixels
 
 
-def _extent_of_change(before: Pixels, after: Pixels, vertical: bool) -> int:
-    """The length of what moved. A caret is too thin to count, and a clock elsewhere is a run of its own."""
+def _extent_of_change(before: Pixels, after: Pixels, axis: int) -> int | None:
+    """The length of what moved, or None if nothing did. A caret is too thin to count, and a lone clock too short."""
     if before.shape != after.shape:
-        return 1
-    changed = (before != after).any(axis=2).sum(axis=1 if vertical else 0)
-    lines = np.flatnonzero(changed > 4)
-    runs = np.split(lines, np.flatnonzero(np.diff(lines) > NOTCH) + 1)
-    return max((int(run[-1] - run[0]) + 1 for run in runs if len(run)), default=0)
+        return 0
+    lines = np.flatnonzero((before != after).any(axis=2).sum(axis=1 - axis) > _CARET_WIDTH)
+    if not len(lines):
+        return None
+    runs = [run for run in np.split(lines, np.flatnonzero(np.diff(lines) > NOTCH) + 1) if np.ptp(run) >= _FIRST_STRIDE]
+    return int(runs[-1][-1] - runs[0][0]) if runs else 0
+
+
+def _is_blank(view: Pixels, axis: int) -> bool:
+    """Whether the middle of the screen would look the same even if it did move."""
+    _, middle, _ = np.array_split(view, 3, axis=axis)
+    return not np.diff(middle, axis=axis).any()
 
 
 def _unit(direction: str) -> tuple[int, int]:

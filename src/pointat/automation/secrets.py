@@ -39,9 +39,9 @@ class Secrets:
 
     def without(self, message: str) -> str:
         """Something that a person or a program wrote, in which a secret is spelled exactly."""
-        for text in sorted(self._texts, key=len, reverse=True):
-            message = message.replace(text, HIDDEN)
-        return message
+        spellings = {spelling for text in self._texts for spelling in (text, repr(text)[1:-1])}
+        longest_first = "|".join(map(re.escape, sorted(spellings | {HIDDEN}, key=len, reverse=True)))
+        return re.sub(longest_first, HIDDEN, message)
 
     def shown(self, reading: str, box: Box | None = None) -> str:
         """Something read from a screen, in which a secret may be misread or cut short."""
@@ -49,11 +49,14 @@ class Secrets:
 
     def masked(self, pixels: Pixels, scene: Scene) -> Pixels:
         """A copy without the fields that secrets went into, or any text that looks like one."""
-        pixels = pixels.copy()
+        # Perception may miss a field, so one is covered for as long as its outline is there.
+        boxes = [field for field in self._fields if _has_lower_edge(pixels, field)]
         for element in scene.elements:
             if self._echoed(element.text) or self._echoed(element.value or "") or self._is_field(element.box):
-                left, top, right, bottom = element.box
-                pixels[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2] = _MASK
+                boxes.append(element.box)
+        pixels = pixels.copy()
+        for left, top, right, bottom in boxes:
+            pixels[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2] = _MASK
         return pixels
 
     def _is_field(self, box: Box) -> bool:
@@ -62,7 +65,15 @@ class Secrets:
     def _echoed(self, reading: str) -> bool:
         reading = reading.casefold()
         for text in map(str.casefold, self._texts):
-            long_enough = min(len(reading), len(text)) >= _SHORTEST_ECHO
+            # The label "Password" is no echo of "MyPassword2024", while one line of a long key is.
+            long_enough = len(text) >= _SHORTEST_ECHO and len(reading) >= min(0.8 * len(text), 2 * _SHORTEST_ECHO)
             if text in reading or (long_enough and fuzz.partial_ratio(text, reading) >= _LIKENESS):
                 return True
         return False
+
+
+def _has_lower_edge(pixels: Pixels, box: Box) -> bool:
+    reach = max(box.height // 4, 4)
+    band = pixels[max(box.bottom - reach, 0) : box.bottom + reach, max(box.left, 0) : box.right]
+    changes = (band[1:] != band[:-1]).any(axis=2)
+    return bool((changes.sum(axis=1) > 0.7 * box.width).any())

@@ -34,10 +34,10 @@ class Hands:
     """What the last actions left behind."""
 
     acted_at: float = float("-inf")
-    field: Element | None = None
-    """The input that has the caret, as far as is known."""
+    focus: Element | None = None
+    """The last thing clicked, unless keys may have moved the focus since."""
     label: str = ""
-    """What the last thing clicked was called."""
+    """What it says, and what it was called."""
 
 
 @dataclass(slots=True)
@@ -100,7 +100,7 @@ class Session:
         self._keep_to_rate()
         with self.step(action, places, detail) as step:
             if places or self.trace is not None or self.safeguards is not None:
-                pixels = watcher.settle(step, enabled=action in _REMEMBERED_AS)
+                pixels = watcher.settle(step, acting=action in _REMEMBERED_AS)
                 if self.safeguards is not None:
                     self._guard(self.safeguards, action, step, keys, watcher, pixels)
                 if action in _REMEMBERED_AS:
@@ -114,7 +114,7 @@ class Session:
             finally:
                 self.hands.acted_at = time.monotonic()
             if {"tab", "enter", "escape"} & set(keys) or action in ("drag", "shortcut"):
-                self.hands.field, self.hands.label = None, ""
+                self.hands.focus, self.hands.label = None, ""
 
     def _keep_to_rate(self) -> None:
         if self.safeguards is not None and self.safeguards.actions_per_minute:
@@ -144,14 +144,15 @@ class Session:
         for place, sighting in zip(step.places, step.sightings, strict=True):
             assert sighting.point is not None
             yield risk_of_click(_words(place), sighting.point, scene, guards.risky_words)
-        in_field = (step.action == "fill" or self.hands.field is not None) and "tab" not in keys
+        focus = self.hands.focus
+        in_field = (step.action == "fill" or (focus is not None and focus.role == "input")) and "tab" not in keys
         yield risk_of_keys(keys, scene, guards.risky_words, in_field=in_field)
 
     def _note_focus(self, step: Step, pixels: Pixels) -> None:
         element = step.sightings[0].element
         if element is None and (self.trace is not None or self.safeguards is not None):
             element = _elements(step.sightings, self.watcher.finder.parse(pixels))[0]
-        self.hands.field = element if element and element.role == "input" else None
+        self.hands.focus = element
         self.hands.label = f"{_words(step.places[0])} {element.text if element else ''}"
 
     def _await_confirmation(self, step: Step) -> None:

@@ -76,12 +76,16 @@ class Watcher:
             return sighting
         for role in self.roles:
             target = Target(place) if isinstance(place, str) else place
-            if target.role is None and (preferred := self._sight(pixels, replace(target, role=role))).point:
+            preferred = sighting if target.role else self._sight(pixels, replace(target, role=role))
+            if preferred.element and preferred.element.role in self.roles:
                 return preferred
         return sighting
 
-    def settle(self, step: Step, *, enabled: bool = False) -> Pixels:
-        """Wait until each of the step's places is found at the same spot twice running, and return that screenshot."""
+    def settle(self, step: Step, *, acting: bool = False) -> Pixels:
+        """Wait until each of the step's places is found at the same spot twice running, and return that screenshot.
+
+        To be acted on, an element must also have one of the roles, and is given time to become enabled.
+        """
         before: list[Sighting] = []
         overtime = 0
         for pixels, late in self.frames(step):
@@ -89,9 +93,13 @@ class Watcher:
             overtime += late
             missing = [(place, each.result) for place, each in zip(step.places, now, strict=True) if each.point is None]
             still = all(each.result is None for each in now) or same_spots(before, now)
-            dimmed = enabled and any(each.element and each.element.disabled for each in now)
+            elements = [each.element for each in now if each.element and acting]
+            dimmed = any(element.disabled for element in elements)
+            misfits = [element for element in elements if self.roles and element.role not in self.roles]
+            if misfits and late:
+                raise self._misfit(step, misfits[0])
             # A control may only look disabled, and a click on one that is does no harm.
-            if still and (late or not dimmed):
+            if still and not misfits and (late or not dimmed):
                 step.note = "it still looked disabled" if dimmed else step.note
                 break
             if missing and late:
@@ -120,6 +128,12 @@ class Watcher:
             for each in result.candidates[:3]
         )
         return "; ".join(named) or "nothing"
+
+    def _misfit(self, step: Step, element: Element) -> NotFound:
+        found = f'{element.role} "{self.secrets.shown(element.text, element.box)}" at {tuple(element.box.center)}'
+        advice = "If that is the place, use click() and, for a field, type()."
+        message = f"cannot {step}: after {self.timeout:g} s it is {found}, and no {' or '.join(self.roles)}. {advice}"
+        return NotFound(self.secrets.without(message))
 
     def _sight(self, pixels: Pixels, words: Words) -> Sighting:
         result = self.finder.find(pixels, words, region=self.region, threshold=self.threshold)

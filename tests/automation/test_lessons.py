@@ -1,0 +1,67 @@
+import pytest
+
+from pointat import ExpectationFailed, Finder, NotFound, Safeguards
+
+PAGE = """<h3>Your draft</h3><button onclick="note.textContent = 'All changes are stored'">Save</button>
+    <button>Cancel</button><p id=note>"""
+
+
+@pytest.fixture(scope="module")
+def learner(tmp_path_factory):
+    return Finder(memory=tmp_path_factory.mktemp("memory") / "lessons.db")
+
+
+@pytest.fixture
+def memory(learner):
+    yield learner.memory
+    learner.memory.prune(keep=0)
+
+
+def test_a_step_is_learned_only_once_an_expectation_confirms_it(show, learner, memory):
+    _, screen = show(PAGE, finder=learner)
+
+    screen.click("Save")
+    assert len(memory) == 0
+    screen.expect("Your draft").to_be_visible()
+    assert len(memory) == 0, "that was true before the click"
+    screen.expect("All changes are stored").to_be_visible()
+    assert [lesson.words for lesson in memory] == ["Save"]
+
+
+def test_the_caller_can_confirm_a_step(show, learner, memory):
+    _, screen = show(PAGE, finder=learner)
+
+    screen.double_click("Cancel")
+    screen.confirm()
+
+    assert [(lesson.words, lesson.action) for lesson in memory] == [("Cancel", "double_tap")]
+
+
+@pytest.mark.usefixtures("memory")
+def test_a_taught_gesture_is_recalled(show, learner):
+    page, screen = show(PAGE, finder=learner)
+    learner.remember(screen.screenshot(), "the frobnicator", screen.find("Cancel").box, action="double_tap")
+
+    screen.activate("the frobnicator")
+
+    assert page.evaluate("events") == ["Cancel"] * 2
+
+
+def test_nothing_is_learned_from_steps_that_led_to_a_failure(show, learner, memory):
+    _, screen = show(PAGE, finder=learner, timeout=0)
+
+    screen.click("Cancel")
+    with pytest.raises(ExpectationFailed):
+        screen.expect("All changes are stored").to_be_visible()
+    screen.confirm()
+    screen.click("Cancel")
+    with pytest.raises(NotFound):
+        screen.click("Upload a photo")
+    screen.confirm()
+    screen.click("Cancel")
+    screen.reject()
+    screen.confirm()
+    screen.guarded(Safeguards(dry_run=True, actions_per_minute=None)).click("Cancel")
+    screen.confirm()
+
+    assert len(memory) == 0
