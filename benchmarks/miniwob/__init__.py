@@ -1,0 +1,1 @@
+"""MiniWoB++ from pixels alone, with a scripted plan for each task."""
