@@ -22,7 +22,7 @@ from recipes.ranker.fitting import Trainee, choice_losses, fit, stacked
 from recipes.screens import CALIBRATION, CAPTURES
 
 SEED = 5
-REAL_WEIGHT = 5.0
+REAL_WEIGHT = 4.0
 
 
 def weights_of(taught: list[Example]) -> np.ndarray:
@@ -41,11 +41,11 @@ def fit_names(taught: list[Example], matcher: Matcher) -> dict[str, Scorer]:
     def losses(batch: np.ndarray) -> Tensor:
         rows = []
         for branch in BRANCHES:
-            features, context, right, owners = stacked(parts[branch], batch)
-            rows.append((trainees[branch](features) + trainees["context"](context), owners, right))
+            features, context, right, stands_for, owners = stacked(parts[branch], batch)
+            rows.append((trainees[branch](features) + trainees["context"](context) + stands_for, owners, right))
         return choice_losses(*map(torch.cat, zip(*rows, strict=True)), len(batch))
 
-    fit(list(trainees.values()), losses, weights_of([each for each, _ in pairs]), steps=1200, penalty=1e-3, seed=SEED)
+    fit(list(trainees.values()), losses, weights_of([each for each, _ in pairs]), steps=1500, penalty=3e-3, seed=SEED)
     return {name: trainee.scorer() for name, trainee in trainees.items()}
 
 
@@ -61,7 +61,7 @@ def fit_layout(weighed: list[tuple[Example, Weighing]]) -> Scorer:
         features, priors, right, owners = stacked(parts, batch)
         return choice_losses(priors + 6 * (trainee(features) / 6).tanh(), owners, right, len(batch))
 
-    fit([trainee], losses, weights_of([example for example, _ in weighed]), steps=1000, penalty=1e-3, seed=SEED)
+    fit([trainee], losses, weights_of([example for example, _ in weighed]), steps=1000, penalty=2e-3, seed=SEED)
     return trainee.scorer()
 
 

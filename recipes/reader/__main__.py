@@ -97,7 +97,7 @@ def main() -> None:
     drawn = kept("drawn-lines", drawn_lines)
     train("reader-drawn", model, ctc_losses(model, drawn), steps=14_000, rate=3e-3, seed=SEED)
     mixed = drawn[::2] + kept("screen-lines", screen_lines)
-    train("reader", model, ctc_losses(model, mixed), steps=4_000, rate=8e-4, seed=SEED)
+    train("reader", model, ctc_losses(model, mixed), steps=9_000, rate=1e-3, seed=SEED)
     blank = torch.zeros(LINE_HEIGHT, 64, dtype=torch.uint8)
     ship(to_onnx(Decoded(model), {"ink": blank}, {"ink": [1]}, ["codes", "certainty"]), "reader.onnx", alphabet=ALPHABET)
 

@@ -1,11 +1,12 @@
 """What interfaces call things: the captions of each icon concept, and other labels that controls commonly have."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from pointat.core.arrays import Floats
-from pointat.language.words import stem, words_of
+from pointat.core.arrays import Floats, Mask
+from pointat.language.words import FILLER, stem, words_of
 from pointat.runtime.models import load_arrays
 
 
@@ -16,6 +17,8 @@ class Affinity:
     similarity: Floats
     named: Floats
     """1 where the words are one of its captions."""
+    covered: Floats
+    """For each concept, the share of the words that its captions use."""
     best: float
     """The similarity to the closest of all known labels. A screen whose best is far below it lacks the thing."""
 
@@ -26,18 +29,29 @@ class Captions:
         self._vectors = arrays["vectors"] * arrays["steps"][:, None]
         keys = arrays["keys"].tobytes().decode().split("\n")
         self._by_key = {key: at for at, key in enumerate(keys)}
-        self.everyday = frozenset(" ".join(keys).split())
+        self._using: dict[str, list[int]] = defaultdict(list)
+        for at, key in enumerate(keys):
+            for word in key.split():
+                self._using[word].append(at)
+        self.everyday = frozenset(self._using)
         # Two runs of captions for each concept: what it is, then what else it stands for.
         self._captions, self._starts = arrays["captions"].astype(np.intp), arrays["starts"].astype(np.intp)
 
     def __call__(self, text: str, vector: Floats) -> Affinity:
         similarities = np.einsum("ij,j->i", self._vectors, vector)
-        named = self._captions == self._by_key.get(caption_key(text), -1)
-        similarity, exact = (
-            np.maximum.accumulate(np.maximum.reduceat(scores, self._starts).reshape(-1, 2).T)
-            for scores in (similarities[self._captions], named)
-        )
-        return Affinity(similarity, exact.astype(np.float32), float(similarities.max()))
+        named = self._by_concept(self._captions == self._by_key.get(caption_key(text), -1))
+        # A bit for each word, so that one pass finds the words that a concept's captions use between them.
+        words = [stem(word) for word in words_of(text) if word not in FILLER][:32]
+        bits = np.zeros(len(similarities), np.uint32)
+        for at, word in enumerate(words):
+            bits[self._using.get(word, [])] |= 1 << at
+        covered = np.bitwise_count(np.bitwise_or.reduceat(bits[self._captions], self._starts[::2])) / max(len(words), 1)
+        similarity = self._by_concept(similarities[self._captions])
+        return Affinity(similarity, named, covered.astype(np.float32), float(similarities.max()))
+
+    def _by_concept(self, scores: Floats | Mask) -> Floats:
+        main, other = np.maximum.reduceat(scores, self._starts).reshape(-1, 2).T
+        return np.array([main, np.maximum(main, other)], np.float32)
 
 
 def caption_key(text: str) -> str:

@@ -24,6 +24,8 @@ FEATURES = (
     "another number",
     "same case",
     "length of the label",
+    "one word for another",
+    "misread",
 )
 # One wrong letter in six is a misreading or a typing slip. Shorter words must be spelled alike.
 _NEARLY = 83
@@ -41,6 +43,7 @@ class Overlap:
         self._squeezed = ["".join(each) for each in stems]
         self._vocabulary = list(dict.fromkeys(word for each in stems for word in each))
         index = {word: at for at, word in enumerate(self._vocabulary)}
+        self._known = np.array([word in everyday or word[0].isdigit() for word in self._vocabulary], bool)
         self._words = np.array([index[word] for each in stems for word in each], np.intp)
         self._starts = np.cumsum([0] + [len(each) for each in stems])[:-1]
         self._weights = np.array([_weight(word) for each in words for word in each], np.float32)
@@ -56,7 +59,8 @@ class Overlap:
         rare = np.array([word not in self._everyday for word in stems]) | numbers
         weights = np.array([_weight(word) for word in words], np.float32)
         alike = process.cdist(stems, self._vocabulary, scorer=fuzz.ratio, score_cutoff=_NEARLY, dtype=np.float32) / 100
-        alike[numbers] = alike[numbers] == 1
+        # "Group" and "ungroup" are both words, so neither is a slip for the other.
+        alike *= (alike == 1) | ~(numbers[:, None] | (~rare[:, None] & self._known))
         pairs = alike[:, self._words] ** 2
         given = np.maximum.reduceat(pairs, self._starts, axis=1)  # (instruction's words, labels)
         asked = np.add.reduceat(pairs.max(axis=0) * self._weights, self._starts)
@@ -67,14 +71,15 @@ class Overlap:
         same = (self._joined == "".join(words)) & (numbers @ (1 - given) == 0)
         given[:, same], asked = 1, np.where(same, length, asked)
         lost_numbers = numbers @ (1 - given)
+        lacks, extra = weights @ (1 - given), np.maximum(length - asked, 0)
         columns = [
             same,
             spelling == 1,
             spelling**3,
             weights @ given / weights.sum(),
             asked / length,
-            np.log1p(weights @ (1 - given)),
-            np.log1p(np.maximum(length - asked, 0)),
+            np.log1p(lacks),
+            np.log1p(extra),
             np.strings.find(spaced, self._stems) >= 0,
             np.strings.find(self._stems, spaced) >= 0,
             np.minimum(rare @ given, 2),
@@ -83,6 +88,8 @@ class Overlap:
             (lost_numbers > 0) & self._numbered,
             self._typed == text.strip(" .:…*"),
             np.log(length),
+            (np.minimum(lacks, extra) > 0.9) * np.minimum(asked, 2),
+            (np.maximum(lacks, extra) < 0.4) & (spelling > 0.85),
         ]
         return np.array(columns, np.float32).T
 

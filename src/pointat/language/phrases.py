@@ -17,7 +17,7 @@ _ROLE_WORDS = {
     "box": r"box",
     "icon": r"(?:toolbar )?icon(?: button)?|toolbar button|symbol|glyph",
     "button": r"button|btn|tool|control",
-    "link": r"(?:hyper)?link",
+    "link": r"link",
     "tab": r"(?:sheet )?tab",
     "menu": r"menu",
     "option": r"option|setting|category|chip|tile",
@@ -101,10 +101,18 @@ def _unarticled(wording: Wording) -> Wording:
     return replace(wording, text=wording.text[article.end() :], named=True) if article else wording
 
 
+def _part_of_the_name(role: re.Match[str], wording: Wording) -> bool:
+    """ "Insert Link" is no link and "delete this row" no row, but "Save Button" is a button."""
+    if role.lastgroup in (*_NEVER_IN_LABELS, "tab", "menu") or role.start() == 0:
+        return False
+    return role[0].strip()[0].isupper() or (role.lastgroup in ("text", "title") and not wording.named)
+
+
 def _bare(wording: Wording) -> Wording:
     wording = _unarticled(wording)
     hidden = masked(wording.text)
-    if role := _ROLE_LAST.search(hidden) or (_ROLE_FIRST.match(hidden) if wording.named else None):
+    role = _ROLE_LAST.search(hidden) or (_ROLE_FIRST.match(hidden) if wording.named else None)
+    if role and not _part_of_the_name(role, wording):
         rest = (wording.text[: role.start()] + wording.text[role.end() :]).strip()
         wording = _unarticled(replace(wording, text=rest, hint=str(role.lastgroup), dropped_role=True, named=True))
     if quote := QUOTED.fullmatch(wording.text):

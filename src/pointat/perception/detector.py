@@ -19,7 +19,8 @@ TEXT_ROLES = ("prose", "label", "heading", "button", "link", "tab", "menu_item",
 STATES = ("checked", "disabled", "overlay")
 
 _CORE = 0.4
-_FAINT_CORE = 0.5
+# How sure the surest cell must be. A false atom is harmless, but a false frame swallows real text.
+_ATOM_PEAK, _FRAME_PEAK = 0.5, 0.72
 _STRIDE = 32
 # Large screens go through in tiles, which bounds the memory. The margin gives each tile its context.
 _TILE_AREA, _TILE_SIDE, _TILE_MARGIN = 2_600_000, 1280, 128
@@ -45,15 +46,15 @@ class Detector:
     def __call__(self, pixels: Pixels, zoom: float) -> tuple[Parts, Parts]:
         """The atoms, and the frames that may hold them. It looks at `zoom`, and answers in the image's own pixels."""
         size = np.array(pixels.shape[1::-1] * 2, np.float32)
-        shrunk = _shrunk(pixels, zoom)
-        fine, coarse = self._maps(shrunk)
+        zoomed = _zoomed(pixels, zoom)
+        fine, coarse = self._maps(zoomed)
         layers = []
-        for first in (0, 5):
-            boxes, rows, columns, owners, weights = _cores(fine[first : first + 5])
+        for first, peak in ((0, _ATOM_PEAK), (5, _FRAME_PEAK)):
+            boxes, rows, columns, owners, weights = _cores(fine[first : first + 5], peak)
             traits = _means(coarse[:, rows // 2, columns // 2], owners, weights)
             kinds, roles, states = np.split(traits, np.cumsum([len(FRAMES), len(TEXT_ROLES)]), axis=1)
             kinds = kinds if first else _means(fine[10:, rows, columns], owners, weights)
-            boxes = (boxes * size / np.array(shrunk.shape[1::-1] * 2, np.float32)).clip(0, size)
+            boxes = (boxes * size / np.array(zoomed.shape[1::-1] * 2, np.float32)).clip(0, size)
             real = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= 1
             layers.append(Parts(boxes[real], _softmax(kinds[real]), _softmax(roles[real]), _sigmoid(states[real])))
         return layers[0], layers[1]
@@ -77,16 +78,16 @@ class Detector:
         ]
 
 
-def _shrunk(pixels: Pixels, zoom: float) -> Pixels:
+def _zoomed(pixels: Pixels, zoom: float) -> Pixels:
     """By halves, then the rest: each step is a cheap bilinear one, and together they are nearly an area average."""
-    while zoom < 0.99:
+    while abs(zoom - 1) > 0.01:
         step = max(zoom, 0.5)
         size = [max(round(side * step), 1) for side in pixels.shape[1::-1]]
         pixels, zoom = np.asarray(cv2.resize(pixels, size), np.uint8), zoom / step
     return pixels
 
 
-def _cores(maps: Floats) -> tuple[Floats, Indices, Indices, Indices, Floats]:
+def _cores(maps: Floats, peak: float) -> tuple[Floats, Indices, Indices, Indices, Floats]:
     """The box of each core; then for each of their cells its row, column, core and weight."""
     inside = (maps[0] > np.log(_CORE / (1 - _CORE))).astype(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(inside, connectivity=4)
@@ -101,7 +102,7 @@ def _cores(maps: Floats) -> tuple[Floats, Indices, Indices, Indices, Floats]:
     # Only the cells near an edge can see where it is.
     edges = [_means(vote[None], owners, weights * (depth <= 1)) for vote, depth in zip(votes, depths, strict=True)]
     boxes = np.hstack(edges)
-    boxes[peaks < _FAINT_CORE] = 0
+    boxes[peaks < peak] = 0
     return boxes, rows, columns, owners, weights
 
 

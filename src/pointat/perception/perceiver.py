@@ -6,10 +6,11 @@ from typing import cast
 import numpy as np
 
 from pointat.core.arrays import Floats, Indices, Pixels
-from pointat.core.boxes import reading_order, sizes
+from pointat.core.boxes import gaps, reading_order, sizes
 from pointat.core.geometry import Box
 from pointat.core.scene import Element, Role, Scene
-from pointat.perception.detector import ATOMS, STATES, TEXT_ROLES, Detector
+from pointat.perception.detector import ATOMS, STATES, TEXT_ROLES, Detector, Parts
+from pointat.perception.frames import whole_frames
 from pointat.perception.icons import NO_ICON, Glyphs, IconEncoder
 from pointat.perception.panels import Panels
 from pointat.perception.pieces import SORTS, Piece, Source, assemble
@@ -18,7 +19,8 @@ from pointat.perception.scale import estimate_scale
 
 # The detector is at ease up to this scale. Denser screens are shrunk to `_WORKING_SCALE` for it.
 _NATIVE_SCALE, _WORKING_SCALE = 1.5, 1.15
-_SMALLEST_LINE = 9.5
+_MARK_SHAPES = {"checkbox": ("square", "checkbox"), "radio": ("circle", "radio button")}
+_SMALLEST_LINE, _CHEAP_AREA, _CLOSEST = 11.5, 1_200_000, 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,28 +47,33 @@ class Sight:
 class Perceiver:
     def __init__(self, threads: int | None) -> None:
         self.detect, self.read, self.encode = Detector(threads), Reader(threads), IconEncoder(threads)
+        self._marks = {kind: [self.encode.names.index(name) for name in names] for kind, names in _MARK_SHAPES.items()}
 
     def __call__(self, pixels: Pixels) -> Sight:
         scale = estimate_scale(pixels)
         zoom = 1.0 if scale <= _NATIVE_SCALE else _WORKING_SCALE / scale
         atoms, frames = self.detect(pixels, zoom)
         heights = sizes(atoms.boxes)[atoms.kinds[:, 0] > 0.5, 1]
-        if zoom < 1 and len(heights) and np.percentile(heights, 25) * zoom < _SMALLEST_LINE:
-            # Large letters, such as a poster's, hid that the controls are small.
-            scale, (atoms, frames) = 1.0, self.detect(pixels, 1.0)
-            heights = sizes(atoms.boxes)[atoms.kinds[:, 0] > 0.5, 1]
+        if len(heights) and np.percentile(heights, 25) * zoom < _SMALLEST_LINE:
+            # Either large letters hid that the controls are small, or it is all small print. Look closer if it is cheap.
+            closer = min(max((_CHEAP_AREA / pixels[..., 0].size) ** 0.5, 1), _CLOSEST)
+            if closer > 1.35 * zoom:
+                scale, (atoms, frames) = 1.0, self.detect(pixels, closer)
+                heights = sizes(atoms.boxes)[atoms.kinds[:, 0] > 0.5, 1]
         line = float(np.median(heights)) if len(heights) >= 3 else 15 * scale
 
         # A bold B or an x is a letter and an icon at once, so a doubtful or a small atom is read both ways.
         width, height = sizes(atoms.boxes).T
         lines = np.flatnonzero((atoms.kinds.argmax(axis=1) == 0) | (atoms.kinds[:, 0] > 0.2))
-        texts, certainty = self.read(pixels, atoms.boxes[lines])
+        texts, certainty = self.read(pixels, _clear_of_icons(atoms)[lines])
         read = {at: text for at, text, sure in zip(lines.tolist(), texts, certainty, strict=True) if sure > 0.5}
         digits = np.array([read.get(at, "").isdigit() for at in range(len(width))], bool)
         lettered = (atoms.kinds[:, 0] > 0.5) & (width < 1.6 * height) & ~digits
         pictures = np.flatnonzero((atoms.kinds[:, ATOMS.index("icon")] > 0.15) | lettered)
         glyphs = self.encode(pixels, atoms.boxes[pictures])
 
+        atoms.kinds[pictures] = self._with_marks(atoms.kinds[pictures], glyphs)
+        frames = whole_frames(pixels, frames, atoms)
         pieces = assemble(atoms, frames, read, {at: row for row, at in enumerate(pictures.tolist())}, line)
         boxes = np.array([piece.box for piece in pieces], np.float32).reshape(-1, 4)
         order = reading_order(boxes)
@@ -87,6 +94,12 @@ class Perceiver:
             panels=Panels(pixels, line),
         )
 
+    def _with_marks(self, kinds: Floats, glyphs: Glyphs) -> Floats:
+        """An icon that is only a square or a ring is likelier a checkbox or a radio button than the detector thought."""
+        for kind, concepts in self._marks.items():
+            kinds[:, ATOMS.index(kind)] *= 1 + 8 * (glyphs.chances * np.isin(glyphs.guesses, concepts)).sum(axis=1)
+        return np.asarray(kinds / kinds.sum(axis=1, keepdims=True), np.float32)
+
     def _element(self, at: int, piece: Piece, glyphs: Glyphs) -> Element:
         role = piece.kind
         if role == "text":
@@ -106,3 +119,18 @@ class Perceiver:
             checked=checked if role in ("checkbox", "radio", "switch") else None,
             disabled=disabled,
         )
+
+
+def _clear_of_icons(atoms: Parts) -> Floats:
+    """The boxes, with each line's ends drawn back from an icon that touches it and would be read as a letter."""
+    boxes, is_text = atoms.boxes.copy(), atoms.kinds.argmax(axis=1) == 0
+    lines, others = np.flatnonzero(is_text), atoms.boxes[~is_text]
+    across, down = gaps(boxes[lines], others)
+    heights = sizes(boxes[lines])[:, 1:]
+    for row, column in zip(*np.nonzero((across < 0.15 * heights) & (down < -0.4 * heights)), strict=True):
+        line, icon, margin = boxes[lines[row]], others[column], 0.15 * heights[row, 0]
+        if icon[0] < line[0] + 3 * margin and icon[2] + 4 * margin < line[2]:
+            line[0] = max(line[0], icon[2] + margin)
+        elif icon[2] > line[2] - 3 * margin and icon[0] - 4 * margin > line[0]:
+            line[2] = min(line[2], icon[0] - margin)
+    return boxes

@@ -7,7 +7,7 @@ import numpy as np
 
 from pointat.core.arrays import Floats
 from pointat.core.boxes import centres, gaps, holds, sizes
-from pointat.perception.detector import ATOMS, FRAMES, TEXT_ROLES, Parts
+from pointat.perception.detector import ATOMS, FRAMES, STATES, TEXT_ROLES, Parts
 
 SORTS = (*TEXT_ROLES, "icon", "image", "input", "dropdown", "checkbox", "radio", "switch")
 """What perception tells apart. It is finer than `Role`, and kept as probabilities."""
@@ -49,7 +49,7 @@ def assemble(atoms: Parts, frames: Parts, texts: dict[int, str], glyphs: dict[in
             pieces.append(Piece(box, kind, sorts, states, words, glyphs.get(at, -1)))
     pieces = _framed(pieces, frames, line)
     for piece in pieces:
-        if piece.kind == "text" and piece.sorts[SORTS.index("value")] > 0.6:
+        if piece.kind == "text" and piece.sorts[SORTS.index("value")] > 0.8:
             # A placeholder with no frame to be seen is an input all the same.
             piece.kind, piece.words = "input", [(piece.words[0][0], "value")]
             piece.sorts = (piece.sorts + _AS_SORT["input"]) / 2
@@ -138,13 +138,15 @@ def _label_costs(fields: list[Piece], texts: list[Piece], line: float) -> Floats
     above = np.where(over, 0.7 + 1.2 * down.clip(0) + 0.6 * (indent - 0.8).clip(0), np.inf)
     boxed = np.minimum(np.where(before, beside + 0.5 + np.minimum(0.12 * across, 0.9 + 0.05 * across), np.inf), above)
     after = np.where(across < 3.5, 0.3 * across, np.inf)
-    marked = beside + np.where(before, np.where(kinds == "switch", 1, 3) + 0.02 * across, after)
+    marked = beside + np.where(before, np.where(kinds == "switch", 1, 2.8) + 0.02 * across, after)
     costs = np.where(np.isin(kinds, _BOXES), boxed, marked)
     sorts = np.array([text.sorts for text in texts], np.float32).reshape(-1, len(SORTS))
     unlikely = sorts[:, [SORTS.index(name) for name in ("tab", "menu_item", "button", "prose", "heading")]].sum(axis=1)
     wordless = np.array([not any(map(str.isalpha, text.words[0][0])) for text in texts], bool)
     colon = np.array([text.words[0][0].endswith((":", "：")) for text in texts], bool)
-    return np.asarray(costs + 1.5 * unlikely + 2 * wordless - 0.5 * (colon & np.isin(kinds, _BOXES)), np.float32)
+    layers = [np.array([piece.states[STATES.index("overlay")] for piece in group]) for group in (fields, texts)]
+    costs += np.where(np.isin(kinds, _BOXES), 3 * unlikely - colon, 1.5 * unlikely) + 2 * wordless
+    return np.asarray(costs + 2 * (layers[0][:, None] - layers[1]) ** 2, np.float32)
 
 
 def _caption_icons(pieces: list[Piece], line: float) -> None:

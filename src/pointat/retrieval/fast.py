@@ -15,7 +15,7 @@ from pointat.retrieval.matching import Matcher
 from pointat.retrieval.ranking import Ranker
 from pointat.retrieval.scorer import load_scorers
 
-THRESHOLD = 0.7
+THRESHOLD = 0.75
 """A wrong click costs more than "not found"."""
 
 

@@ -11,7 +11,7 @@ from pointat.core.boxes import centres, sizes
 from pointat.language.encoder import TextEncoder
 from pointat.language.glossary import gloss
 from pointat.language.overlap import Overlap
-from pointat.language.words import plain
+from pointat.language.words import plain, stem
 from pointat.perception.detector import STATES
 from pointat.perception.perceiver import Sight
 from pointat.perception.pieces import SORTS, Source
@@ -26,16 +26,19 @@ class Index:
     def __init__(self, sight: Sight, encode: TextEncoder, everyday: Container[str]) -> None:
         self.sight = sight
         rows = [
-            (element, form, SOURCES.index(source))
+            (element, form, SOURCES.index(source), form != text)
             for element, text, source in sight.words
             for form in (text, gloss(text))
             if form and plain(form)
         ]
-        self.labels = [label for _, label, _ in rows]
-        self.owners = np.array([element for element, _, _ in rows], np.intp)
-        self.sources = np.array([source for _, _, source in rows], np.intp)
+        self.labels = [label for _, label, _, _ in rows]
+        self.owners = np.array([element for element, _, _, _ in rows], np.intp)
+        self.sources = np.array([source for _, _, source, _ in rows], np.intp)
+        self.glossed = np.array([glossed for _, _, _, glossed in rows], bool)
         self.overlap = Overlap(self.labels, everyday)
         self.plain = [plain(label) for label in self.labels]
+        self.usual = np.array([all(stem(word) in everyday for word in text.split()) for text in self.plain], bool)
+        """Whether a label is made of the words that interfaces use, as a command is and data seldom is."""
         self.encoded = np.array([_has_meaning(text) for text in self.plain], bool)
         self.vectors = encode([text for text, wanted in zip(self.plain, self.encoded, strict=True) if wanted])
         drawn = np.flatnonzero(sight.glyph >= 0)

@@ -24,8 +24,8 @@ IMPOSSIBLE = -30.0
 BRANCHES = ("text", "icon")
 _FITS = {hint: np.array([fits.get(sort, 0) for sort in SORTS], np.float32) for hint, fits in HINTS.items()}
 _SHARPNESS = 16
-_SAME, _SPELLING, _LACKED, _OTHER_NUMBER = map(
-    overlap.FEATURES.index, ("same", "likeness of spelling", "numbers the label lacks", "another number")
+_SAME, _MISREAD, _GIVEN, _ASKED, _OTHER_NUMBER = map(
+    overlap.FEATURES.index, ("same", "misread", "share of the instruction", "share of the label", "another number")
 )
 
 
@@ -66,18 +66,20 @@ class Matcher:
         (vector,) = self._encode([plain(wording.text)])
         affinity = self._captions(wording.text, vector)
         shared = index.overlap(wording.text)
-        similarity = 0.85 * shared[:, 3] * (0.6 + 0.4 * shared[:, 4])
+        similarity = 0.85 * shared[:, _GIVEN] * (0.6 + 0.4 * shared[:, _ASKED])
         similarity[index.encoded] = index.vectors @ vector
+        # One wrong letter throws a vector far off.
+        similarity = np.maximum(similarity, np.maximum(shared[:, _SAME], 0.93 * shared[:, _MISREAD]))
         pictures = _picture_features(index, affinity)
         rivals = [affinity.best, float(similarity.max(initial=0)), float(pictures[:, 1].max(initial=0))]
         asked = self._wording_features(wording, rivals, shared)
 
         sources = np.eye(len(SOURCES), dtype=np.float32)[index.sources]
-        text = [similarity, *(similarity - rival for rival in rivals), index.encoded, *shared.T, *sources.T]
+        text = [similarity, *(similarity - rival for rival in rivals), index.encoded, *shared.T, *sources.T, index.usual]
         # These are rules and not features: no likeness makes 41 into 42, or a near miss into a quotation.
         possible = shared[:, _OTHER_NUMBER] == 0
         if wording.exact:
-            possible &= ((shared[:, _SAME] == 1) | (shared[:, _SPELLING] > 0.8)) & (shared[:, _LACKED] == 0)
+            possible &= shared[:, [_SAME, _MISREAD]].any(axis=1) | index.glossed  # A gloss has no exact words.
 
         # An icon beside words that say something else is a decoration.
         best_label = np.zeros(len(index) + 1, np.float32)
@@ -119,7 +121,10 @@ class Matcher:
         words = [word for word in words_of(wording.text) if word not in FILLER]
         rare = sum(stem(word) not in self._captions.everyday for word in words)
         flags = [wording.dropped_role, wording.dropped_verb, wording.dropped_clause, wording.named, wording.exact]
-        style = [wording.text[0].isupper(), len(words) < len(words_of(wording.text)), np.log1p(len(words)), min(rare, 2)]
+        typed = wording.text.split()
+        # Title Case and an ellipsis are how labels are printed, not how people speak.
+        printed = wording.text.endswith(("...", "…")) or (len(typed) > 1 and typed[0][0].isupper() and typed[-1][0].isupper())
+        style = [printed, wording.text[0].isupper(), len(words) < len(words_of(wording.text)), np.log1p(len(words)), min(rare, 2)]
         return np.array([*flags, *style, *rivals, shared[:, _SAME].max(initial=0)], np.float32)
 
 
@@ -131,8 +136,9 @@ def _picture_features(index: Index, affinity: Affinity) -> Floats:
     soft = np.log((chances * np.exp(_SHARPNESS * similarity)).sum(axis=2)) / _SHARPNESS
     expected = (chances * similarity).sum(axis=2) / chances.sum(axis=1)
     named = np.sqrt((chances * affinity.named[:, guesses]).sum(axis=2))
+    covered = (chances * affinity.covered[guesses]).sum(axis=1)
     sureness = [chances[:, 0], chances[:, :5].sum(axis=1), (chances * (guesses == NO_ICON)).sum(axis=1)]
-    return np.array([*soft, *expected, *named, *similarity[:, :, 0], *sureness], np.float32).T
+    return np.array([*soft, *expected, *named, *similarity[:, :, 0], *sureness, covered], np.float32).T
 
 
 def _context(index: Index, wording: Wording) -> Floats:
