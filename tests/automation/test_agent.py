@@ -60,7 +60,7 @@ def test_a_task_is_planned_from_text_and_a_miss_is_reported_back(show, planner, 
     assert (page.input_value("input"), page.evaluate("events")) == ("Harbour", ["Save"])
     last = planner.requests[-1]
     data = json.loads(last["messages"][1]["content"])
-    assert any("input: Nickname (holds: Harbour)" in row for row in data["screen"])
+    assert any('"Nickname" input (holds: Harbour)' in row for row in data["screen"])
     assert [step["outcome"][:10] for step in data["steps_so_far"]] == ["ok", "failed: no", "ok"]
     assert last["response_format"]["json_schema"]["schema"]["required"] == ["reason", "action", "target", "text"]
     assert "for-another-host" not in last["key"]

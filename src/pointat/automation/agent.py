@@ -156,4 +156,6 @@ def _line(element: Element, secrets: Secrets) -> str:
     )
     facts += [] if element.checked is None else ["checked" if element.checked else "unchecked"]
     facts += ["disabled"] * element.disabled
-    return f"{element.role}: {secrets.shown(element.text)}" + (f" ({', '.join(facts)})" if facts else "")
+    # Small models copy a line whole, so it is worded as the finder would be asked for it.
+    name = f'"{secrets.shown(element.text)}" ' if element.text else ""
+    return name + element.role.replace("_", " ") + (f" ({', '.join(facts)})" if facts else "")
