@@ -71,7 +71,7 @@ def is_suspect(text: str) -> bool:
 
 
 def folded(text: str) -> str:
-    """Without the differences that come of reading a text twice: case, accents, spacing, and l for I."""
+    """Without what may differ between two readings: case, accents, spacing, l for I, and m or rm for rn."""
     letters = re.sub(r"[\u0300-\u036f\s]", "", unicodedata.normalize("NFKD", text.casefold()))
     bare = re.sub(r"""(?<!\d)[.,:;]|[.,:;](?!\d)|['"‘’“”_]""", "", letters) or letters
-    return bare.translate(_LOOKALIKES).replace("rn", "m")
+    return re.sub("r[nm]", "m", bare.translate(_LOOKALIKES))
