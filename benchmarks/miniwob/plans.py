@@ -29,13 +29,13 @@ def spelled(screen: Screen, text: str) -> Target | tuple[int, int]:
 
 @plan("click-test")
 def click_the_button(screen: Screen, sentence: str) -> None:
-    screen.click("the button")
+    screen.click("Click Me!")
 
 
 @plan("click-test-2", "click-button-sequence")
 def click_buttons_in_turn(screen: Screen, sentence: str) -> None:
     for name in re.findall(r"button (\w+)", sentence):
-        screen.click(name)
+        screen.click(f'the "{name}" button')
 
 
 @plan("click-button")
@@ -69,7 +69,8 @@ def click_a_tab(screen: Screen, sentence: str) -> None:
 
 @plan("click-collapsible")
 def expand_and_submit(screen: Screen, sentence: str) -> None:
-    screen.click("Section")
+    # The heading has a number that the sentence does not give.
+    screen.click(screen.read().removesuffix("Submit") or "Section")
     screen.click("Submit")
 
 
@@ -83,24 +84,24 @@ def walk_a_menu(screen: Screen, sentence: str) -> None:
 
 @plan("choose-list")
 def choose_from_a_list(screen: Screen, sentence: str) -> None:
-    screen.click("the drop-down")
+    screen.click(Target(role="dropdown", nth=1))
     screen.type(sentence.removeprefix("Select ").removesuffix(" from the list and click Submit.") + "\n")
     screen.click("Submit")
 
 
 @plan("focus-text")
 def focus_the_field(screen: Screen, sentence: str) -> None:
-    screen.click("the text field")
+    screen.click(Target(role="input", nth=1))
 
 
 @plan("focus-text-2")
 def focus_one_field(screen: Screen, sentence: str) -> None:
-    screen.click(f"the {sentence.split()[3]} text field")
+    screen.click(Target(role="input", nth=int(sentence.split()[3][0])))
 
 
 @plan("enter-text", "enter-text-dynamic")
 def enter_text(screen: Screen, sentence: str) -> None:
-    screen.fill("the text field", quoted(sentence)[0])
+    screen.fill(Target(role="input", nth=1), quoted(sentence)[0])
     screen.click("Submit")
 
 
