@@ -1,6 +1,6 @@
 """The tables and the reliability plot of docs/figures.md, with studied and held-out applications apart.
 
-    python -m benchmarks.accuracy DATASET --plot docs/reliability.svg
+python -m benchmarks.accuracy DATASET --plot docs/reliability.svg
 """
 
 from collections.abc import Callable

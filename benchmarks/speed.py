@@ -1,6 +1,6 @@
 """How much faster a whole find is than stock RapidOCR's reading of the same screen, and where the time goes.
 
-    python -m benchmarks.speed DATASET
+python -m benchmarks.speed DATASET
 """
 
 import statistics

@@ -1,4 +1,4 @@
-"""Rebuild captions.npz: the text encoder's vector for all that each icon concept is called. Run it after either encoder."""
+"""Rebuild captions.npz: the text encoder's vector for all that each icon concept is called."""
 
 from collections import Counter, defaultdict
 
@@ -18,7 +18,10 @@ MAIN_CAPTIONS, ALIASES = 3, 6
 def main() -> None:
     vocabulary = kept("icon-vocabulary", concepts)
     index = index_by_key(vocabulary)
-    runs = [([each.name, *each.synonyms, *each.captions[:MAIN_CAPTIONS]], [each.name, *each.captions]) for each in vocabulary]
+    runs = [
+        ([each.name, *each.synonyms, *each.captions[:MAIN_CAPTIONS]], [each.name, *each.captions])
+        for each in vocabulary
+    ]
     controls = [control for group in lexicon.groups() for control in group.controls]
     for control in controls:
         # The lexicon knows which commands an icon stands for.

@@ -8,9 +8,11 @@ from typing import Any
 from pointat.core.arrays import Pixels
 from pointat.core.screenshot import load_screenshot
 from pointat.synthetic.generator import generate
+from pointat.synthetic.layouts import LAYOUTS
 from recipes.common import WORK
 
 TRAINING = WORK / "screens-training"
+PLAIN = WORK / "screens-plain"
 CALIBRATION = WORK / "screens-calibration"
 CAPTURES = WORK / "captures"
 
@@ -24,4 +26,5 @@ def labelled_screens(folder: Path) -> Iterator[tuple[Pixels, float, list[dict[st
 
 if __name__ == "__main__":
     generate(TRAINING, screens=2000, seed=1, split="training")
+    generate(PLAIN, screens=700, seed=3, split="training", layouts=[each for each in LAYOUTS if each.name == "plain"])
     generate(CALIBRATION, screens=500, seed=2, split="calibration")

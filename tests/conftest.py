@@ -48,7 +48,8 @@ def shoot():
 
     def render(body, scale, size, dark):
         page = browser.new_page(viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale)
-        style = f"font: 14px 'Liberation Sans', Arial, sans-serif; margin: 24px; color-scheme: {'dark' if dark else 'light'}"
+        scheme = "dark" if dark else "light"
+        style = f"font: 14px 'Liberation Sans', Arial, sans-serif; margin: 24px; color-scheme: {scheme}"
         page.set_content(f'<!doctype html><html style="{style}"><body>{body}')
         shot = Shot(page.screenshot(), {name: Box.around(*box) for name, box in page.evaluate(BOXES).items()})
         page.close()

@@ -40,7 +40,10 @@ def test_every_form_of_an_image_gives_one_answer_from_one_look(invoices, monkeyp
     monkeypatch.setattr(Perceiver, "__call__", lambda self, pixels: looks.append(1) or look(self, pixels))
     finder, picture = Finder(), Image.open(invoices)
 
-    results = [finder.find(image, "print") for image in (invoices, str(invoices), invoices.read_bytes(), picture, np.array(picture))]
+    results = [
+        finder.find(image, "print")
+        for image in (invoices, str(invoices), invoices.read_bytes(), picture, np.array(picture))
+    ]
 
     assert (len(set(results)), len(looks)) == (1, 1)
 
@@ -67,7 +70,9 @@ def test_answers_do_not_depend_on_order_or_threads(finder, invoices):
 def test_the_threshold_is_the_callers(finder, invoices):
     confidence = finder.find(invoices, "make everything bigger").confidence
 
-    statuses = [finder.find(invoices, "make everything bigger", threshold=confidence + step).status for step in (0, 1e-6)]
+    statuses = [
+        finder.find(invoices, "make everything bigger", threshold=confidence + step).status for step in (0, 1e-6)
+    ]
 
     assert statuses == ["found", "not_found"]
 
@@ -77,7 +82,11 @@ def test_the_threshold_is_the_callers(finder, invoices):
 def test_a_blank_image_has_nothing_to_find(finder, shape, shade):
     blank = np.full((*shape, 3), shade, np.uint8)
 
-    assert (finder.parse(blank).elements, finder.find(blank, "the icon").status, finder.find_all(blank, "OK")) == ((), "not_found", ())
+    assert (finder.parse(blank).elements, finder.find(blank, "the icon").status, finder.find_all(blank, "OK")) == (
+        (),
+        "not_found",
+        (),
+    )
 
 
 def test_noise_is_not_found(finder):
@@ -88,7 +97,11 @@ def test_noise_is_not_found(finder):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [({"threshold": 70}, "from 0 to 1"), ({"threshold": float("nan")}, "from 0 to 1"), ({"region": (9, 9, 0, 0)}, "empty")],
+    [
+        ({"threshold": 70}, "from 0 to 1"),
+        ({"threshold": float("nan")}, "from 0 to 1"),
+        ({"region": (9, 9, 0, 0)}, "empty"),
+    ],
 )
 def test_bad_arguments_are_named(finder, invoices, arguments, message):
     with pytest.raises(InputError, match=message):
@@ -99,7 +112,9 @@ WORDS = "the of in row first last top left below between and next to icon button
 
 
 @settings(max_examples=150)
-@given(st.text(min_size=1, max_size=30) | st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join))
+@given(
+    st.text(min_size=1, max_size=30) | st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join)
+)
 def test_scores_are_ordered_probabilities_whatever_is_asked(finder, invoices, words):
     if words.strip():
         scores = [candidate.score for candidate in finder.find(invoices, words).candidates]

@@ -67,7 +67,9 @@ def _patch(screen: Screen, height: int, width: int, rng: np.random.Generator) ->
     size = min(round(across * zoom), width), min(round(down * zoom), height)
     method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
     patch = cv2.resize(screen.pixels[y : y + down, x : x + across], size, interpolation=method)
-    patch = cv2.copyMakeBorder(patch, 0, height - size[1], 0, width - size[0], cv2.BORDER_CONSTANT, value=patch[-1, -1].tolist())
+    patch = cv2.copyMakeBorder(
+        patch, 0, height - size[1], 0, width - size[0], cv2.BORDER_CONSTANT, value=patch[-1, -1].tolist()
+    )
     return patch, (screen.boxes - [x, y, x, y]) * np.array([size[0] / across, size[1] / down] * 2)
 
 
@@ -82,7 +84,9 @@ def _photograph(height: int, width: int, rng: np.random.Generator) -> Pixels:
     zoom = np.exp(rng.uniform(-1.6, 0.3))
     down, across = min(int(height / zoom) + 1, 760), min(int(width / zoom) + 1, 1100)
     y, x = rng.integers(761 - down), rng.integers(1101 - across)
-    return cv2.convertScaleAbs(cv2.resize(whole[y : y + down, x : x + across], (width, height)), alpha=rng.uniform(0.8, 1.5))
+    return cv2.convertScaleAbs(
+        cv2.resize(whole[y : y + down, x : x + across], (width, height)), alpha=rng.uniform(0.8, 1.5)
+    )
 
 
 def _with_photographs(pixels: Pixels, boxes: np.ndarray, kinds: np.ndarray, rng: np.random.Generator) -> Pixels:

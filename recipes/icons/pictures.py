@@ -94,8 +94,16 @@ def on_screen(glyph: Glyph, rng: np.random.Generator) -> Pixels:
     canvas = cv2.convertScaleAbs(canvas)
     if chance[4] < 0.07:
         radius = round(size * (0.15 + 0.2 * chance[5]))
-        cv2.circle(canvas, (right - 1, top + 1), radius, ((225, 50, 60), (250, 190, 20), (30, 130, 240))[int(chance[8] * 3)], -1)
-        cv2.putText(canvas, str(rng.integers(10)), (right - radius // 2 - 2, top + radius // 2 + 1), 0, radius / 22, (255,) * 3)
+        cv2.circle(
+            canvas,
+            (right - 1, top + 1),
+            radius,
+            ((225, 50, 60), (250, 190, 20), (30, 130, 240))[int(chance[8] * 3)],
+            -1,
+        )
+        cv2.putText(
+            canvas, str(rng.integers(10)), (right - radius // 2 - 2, top + radius // 2 + 1), 0, radius / 22, (255,) * 3
+        )
     if chance[6] < 0.15:
         canvas = jpeg(canvas, rng)
     elif chance[6] < 0.3:  # Not on the pixel grid.

@@ -33,7 +33,9 @@ def fit_names(taught: list[Example], matcher: Matcher) -> dict[str, Scorer]:
     rng = np.random.default_rng(SEED)
     pairs = [(example, rows) for example in taught if (rows := match_rows(example, matcher, rng))]
     # A target that perception missed says nothing about names.
-    pairs = [(each, rows) for each, rows in pairs if not each.sample.bbox or any(part[2].any() for part in rows.values())]
+    pairs = [
+        (each, rows) for each, rows in pairs if not each.sample.bbox or any(part[2].any() for part in rows.values())
+    ]
     parts = {branch: [rows[branch] for _, rows in pairs] for branch in BRANCHES}
     trainees = {branch: Trainee(np.vstack([rows[0] for rows in parts[branch]]), 32) for branch in BRANCHES}
     trainees["context"] = Trainee(np.vstack([rows[1] for rows in parts["text"][::4] + parts["icon"][::4]]), 16)
@@ -74,11 +76,17 @@ def fit_confidence(weighed: list[tuple[Example, Weighing]], layout: Scorer) -> S
         features.append(confidence_features(weighing, logits, chances)[0])
         hits.append(example.right[chances.argmax()])
     report([example for example, _ in weighed], np.array(hits))
-    trainee, inputs, answers = Trainee(np.array(features), 1), torch.tensor(np.array(features)), torch.tensor(hits).float()
+    trainee, inputs, answers = (
+        Trainee(np.array(features), 1),
+        torch.tensor(np.array(features)),
+        torch.tensor(hits).float(),
+    )
     trainee.output.requires_grad_(False)
 
     def losses(batch: np.ndarray) -> Tensor:
-        return torch.nn.functional.binary_cross_entropy_with_logits(trainee(inputs[batch]), answers[batch], reduction="none")
+        return torch.nn.functional.binary_cross_entropy_with_logits(
+            trainee(inputs[batch]), answers[batch], reduction="none"
+        )
 
     fit([trainee], losses, weights_of([example for example, _ in weighed]) ** 2, steps=1500, penalty=0, seed=SEED)
     return trainee.scorer()
@@ -98,7 +106,9 @@ def main() -> None:
     taught = examples(CALIBRATION, indexed, real=False) + examples(CAPTURES, indexed, real=True)
     scorers = fit_names(taught, matcher)
     ranker = Ranker(matcher, scorers)
-    weighed = [(each, weighing) for each in taught if (weighing := ranker.weigh(each.index, each.sample.instruction, None))]
+    weighed = [
+        (each, weighing) for each in taught if (weighing := ranker.weigh(each.index, each.sample.instruction, None))
+    ]
     scorers["layout"] = fit_layout(weighed)
     scorers["confidence"] = fit_confidence(weighed, scorers["layout"])
     arrays = {f"{name}.{part}": getattr(scorer, part) for name, scorer in scorers.items() for part in Scorer.__slots__}

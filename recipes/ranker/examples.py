@@ -33,7 +33,9 @@ class Example:
 def sights(folder: Path) -> dict[str, Sight]:
     def perceived() -> dict[str, Sight]:
         perceive = Perceiver(threads=1)
-        return {path.name: perceive(load_screenshot(path)) for path in sorted({each.image for each in read_dataset(folder)})}
+        return {
+            path.name: perceive(load_screenshot(path)) for path in sorted({each.image for each in read_dataset(folder)})
+        }
 
     return kept(f"sights-{folder.name}", perceived)
 
@@ -59,8 +61,12 @@ def _without(example: Example) -> Sight:
     gone[[at for at, text, _ in sight.words if plain(text) in names]] = True
     gone |= (sight.caption >= 0) & gone[sight.caption]
     words = tuple(row for row in sight.words if not gone[row[0]])
-    elements = tuple(replace(each, role="image", text=str(each.id)) if gone[each.id] else each for each in sight.scene.elements)
-    return replace(sight, scene=replace(sight.scene, elements=elements), words=words, glyph=np.where(gone, -1, sight.glyph))
+    elements = tuple(
+        replace(each, role="image", text=str(each.id)) if gone[each.id] else each for each in sight.scene.elements
+    )
+    return replace(
+        sight, scene=replace(sight.scene, elements=elements), words=words, glyph=np.where(gone, -1, sight.glyph)
+    )
 
 
 def match_rows(example: Example, matcher: Matcher, rng: np.random.Generator) -> dict[str, list[np.ndarray]] | None:

@@ -25,7 +25,11 @@ class Trainee(nn.Module):
         return (self.output(self.hidden(standard).relu()) + self.linear(standard))[:, 0]
 
     def penalty(self) -> Tensor:
-        return self.hidden.weight.square().sum() + self.output.weight.square().sum() + 0.3 * self.linear.weight.square().sum()
+        return (
+            self.hidden.weight.square().sum()
+            + self.output.weight.square().sum()
+            + 0.3 * self.linear.weight.square().sum()
+        )
 
     @torch.no_grad()
     def scorer(self) -> Scorer:
@@ -37,7 +41,9 @@ class Trainee(nn.Module):
 def choice_losses(logits: Tensor, owners: Tensor, right: Tensor, count: int) -> Tensor:
     """For each example, minus the log of the chance of a right row, or of "not there" if it has none."""
     odds = logits.clamp(-40, 40).double().exp()
-    total, good, answers = (torch.zeros(count, dtype=odds.dtype).index_add(0, owners, part) for part in (odds, odds * right, right.double()))
+    total, good, answers = (
+        torch.zeros(count, dtype=odds.dtype).index_add(0, owners, part) for part in (odds, odds * right, right.double())
+    )
     # The floor keeps a mislabelled or hopeless example from dragging the fit about.
     return -((good + (answers == 0)) / (1 + total) + 0.002).log()
 

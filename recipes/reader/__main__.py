@@ -99,7 +99,9 @@ def main() -> None:
     mixed = drawn[::2] + kept("screen-lines", screen_lines)
     train("reader", model, ctc_losses(model, mixed), steps=9_000, rate=1e-3, seed=SEED)
     blank = torch.zeros(LINE_HEIGHT, 64, dtype=torch.uint8)
-    ship(to_onnx(Decoded(model), {"ink": blank}, {"ink": [1]}, ["codes", "certainty"]), "reader.onnx", alphabet=ALPHABET)
+    ship(
+        to_onnx(Decoded(model), {"ink": blank}, {"ink": [1]}, ["codes", "certainty"]), "reader.onnx", alphabet=ALPHABET
+    )
 
 
 if __name__ == "__main__":

@@ -17,18 +17,18 @@ from pointat.synthetic.assets import debian_package
 from pointat.synthetic.fonts import font_families
 from recipes.degrade import colours, jpeg
 
-
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüßÀÁÄÅÇÈÉÑÓÖØÜ"
 ALPHABET = " " + string.digits + string.ascii_letters + string.punctuation + _ACCENTED + "€£¥©®°×·•«»›‹" + FOREIGN
 _LOOKALIKES = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "−": "-", "…": "..."})
 _ACCENTS_OF = {"a": "àáâãäåæ", "e": "èéêë", "i": "ìíîï", "o": "òóôõöø", "u": "ùúûü", "c": "ç", "n": "ñ", "s": "ß"}
 _ACCENTS_OF |= {"A": "ÀÁÄÅ", "C": "Ç", "E": "ÈÉ", "N": "Ñ", "O": "ÓÖØ", "U": "Ü"}
 _RARER_ACCENTS = dict(zip("acdeglnorstuzCLSZ", "ąćđęğłńőřšťůžČŁŚŽ", strict=True))
-_FORMS = (
-    "# ## ### #### #,### #.## ##.## ##% $##.## €#,### £##.## ¥### ##:## ##/##/20## 20##-##-## #.#.# (##) -#.## +## ##° "
-    "#×# ##px #.#MB ^ ^# ^## ^^^-#### ~.txt ~_~.py ~-20##.pdf ~.csv ~@~.org https://~.com/~?~=## /~/{~} ~(~); ~[#] "
-    "Ctrl+^ Shift+Ctrl+^ Alt+F# F## <~> ~=\"~\" ©20## ~® ~: '~' “~” ~’s ~… ~›~ «~» ‹~ ~·~ •~ ~—~ ~&~ ~|~ ~\\~ *~ ~!"
-).split()
+_FORM_LIST = r"""
+# ## ### #### #,### #.## ##.## ##% $##.## €#,### £##.## ¥### ##:## ##/##/20## 20##-##-## #.#.# (##) -#.## +##
+##° #×# ##px #.#MB ^ ^# ^## ^^^-#### ~.txt ~_~.py ~-20##.pdf ~.csv ~@~.org https://~.com/~?~=## /~/{~} ~(~);
+~[#] Ctrl+^ Shift+Ctrl+^ Alt+F# F## <~> ~="~" ©20## ~® ~: '~' “~” ~’s ~… ~›~ «~» ‹~ ~·~ •~ ~—~ ~&~ ~|~ ~\~ *~ ~!
+"""
+_FORMS = _FORM_LIST.split()
 
 
 def spelling(text: str) -> str:
@@ -40,7 +40,9 @@ class Lines:
     def __init__(self, seed: int) -> None:
         self.random, self.rng = Random(seed), np.random.default_rng(seed)
         files = [
-            path for name in ("common", "writer", "calc") for path in debian_package(f"libreoffice-{name}").rglob("*.ui")
+            path
+            for name in ("common", "writer", "calc")
+            for path in debian_package(f"libreoffice-{name}").rglob("*.ui")
         ]
         found = (re.findall(r'translatable="yes"[^>]*>([^<&\n]+)<', path.read_text("utf-8")) for path in sorted(files))
         self.phrases = sorted({text.replace("_", "") for texts in found for text in texts if text.isascii()} - {""})
@@ -58,8 +60,14 @@ class Lines:
         pick, kind = self.random.choice, self.random.random()
         text, face = self._text(), self.random.choices(self.faces, cum_weights=self.shares)[0]
         if kind < 0.03:
-            glyphs = "".join(bytes([self.random.randint(176, 214), self.random.randint(161, 254)]).decode("gb2312") for _ in range(self.random.randint(1, 7)))
-            text, face = pick([glyphs, glyphs, f"{glyphs}({pick(string.ascii_uppercase)})", f"{text[:6]} {glyphs}"]), pick(self.chinese_faces)
+            glyphs = "".join(
+                bytes([self.random.randint(176, 214), self.random.randint(161, 254)]).decode("gb2312")
+                for _ in range(self.random.randint(1, 7))
+            )
+            text, face = (
+                pick([glyphs, glyphs, f"{glyphs}({pick(string.ascii_uppercase)})", f"{text[:6]} {glyphs}"]),
+                pick(self.chinese_faces),
+            )
         elif kind < 0.045:
             text, face = self._accented(text, _RARER_ACCENTS), pick(self.wide_faces)
         elif kind < 0.1:
@@ -88,7 +96,9 @@ class Lines:
         return "".join(self.random.choice(fillers.get(char, char)) for char in form)
 
     def _accented(self, text: str, accents: dict[str, str]) -> str:
-        return "".join(self.random.choice(accents.get(char, char)) if self.random.random() < 0.3 else char for char in text)
+        return "".join(
+            self.random.choice(accents.get(char, char)) if self.random.random() < 0.3 else char for char in text
+        )
 
     def _picture(self, text: str, face: Path) -> Pixels:
         rng = self.rng
@@ -97,7 +107,9 @@ class Lines:
         zoom = 2 if size < 17 and rng.random() < 0.35 else 1
         em = size * zoom
         font = _font(face, em)
-        mask, (left, top) = font.getmask2(text, "1" if zoom == 1 and 11 < size and rng.random() < 0.04 else "L", anchor="ls")
+        mask, (left, top) = font.getmask2(
+            text, "1" if zoom == 1 and size > 11 and rng.random() < 0.04 else "L", anchor="ls"
+        )
         length = max(left + mask.size[0], em // 4)
         canvas = Image.new("L", (length + 2 * em, round(2.2 * em)))
         draw, baseline = ImageDraw.Draw(canvas), round(1.4 * em)
@@ -133,11 +145,18 @@ class Lines:
             draw.line([start, under, start + 0.55 * em, under], 255, thickness)
         elif kind < 0.27:
             gaps = [uniform(0.05, 0.6) * em for _ in range(4)]
-            frame = [em - 1 - gaps[0], baseline - 0.8 * em - gaps[1], em + length + gaps[2], baseline + 0.2 * em + gaps[3]]
+            frame = [
+                em - 1 - gaps[0],
+                baseline - 0.8 * em - gaps[1],
+                em + length + gaps[2],
+                baseline + 0.2 * em + gaps[3],
+            ]
             draw.rectangle(frame, outline=shade, width=thickness)
         elif kind < 0.4:
             for x in np.arange(em, em + length, em / 3)[:: self.random.randint(2, 6)]:
-                edge = self.random.choice([baseline - uniform(0.88, 1.05) * em - em, baseline + uniform(0.3, 0.45) * em])
+                edge = self.random.choice(
+                    [baseline - uniform(0.88, 1.05) * em - em, baseline + uniform(0.3, 0.45) * em]
+                )
                 draw.line([x, edge, x, edge + em], 255, thickness)
 
 

@@ -58,7 +58,11 @@ def main() -> None:
         return meanings[:count]
 
     def losses(rng: np.random.Generator) -> dict[str, Tensor]:
-        batch = [each for (groups, count), share in zip(sources, shares, strict=True) for each in drawn(groups, share, count, rng)]
+        batch = [
+            each
+            for (groups, count), share in zip(sources, shares, strict=True)
+            for each in drawn(groups, share, count, rng)
+        ]
         asks = [each.asks[rng.integers(len(each.asks))] for each in batch]
         names = [each.names[rng.integers(len(each.names))] for each in batch]
         with fast_maths():

@@ -30,7 +30,9 @@ class MiniLM(nn.Module):
         # The word table stays as it is, so that words which tuning never sees keep their meaning.
         self.register_buffer("steps", table.abs().amax(dim=1, keepdim=True) / 127)
         self.register_buffer("table", (table / self.steps).round().to(torch.int8))
-        places = bert.embeddings.position_embeddings.weight[:MAX_TOKENS] + bert.embeddings.token_type_embeddings.weight[0]
+        places = (
+            bert.embeddings.position_embeddings.weight[:MAX_TOKENS] + bert.embeddings.token_type_embeddings.weight[0]
+        )
         self.register_buffer("places", places.detach())
         self.norm, self.layers = bert.embeddings.LayerNorm, bert.encoder.layer
 
@@ -103,6 +105,8 @@ def exported(model: MiniLM) -> onnx.ModelProto:
         nodes.append(helper.make_node("Mul", [f"{y}.unit", f"{x}.peak"], [y]))
     del graph.graph.node[:]
     graph.graph.node.extend(nodes)
-    graph.graph.initializer.extend(numpy_helper.from_array(np.asarray(value), name) for name, value in constants.items())
+    graph.graph.initializer.extend(
+        numpy_helper.from_array(np.asarray(value), name) for name, value in constants.items()
+    )
     graph.opset_import.append(helper.make_opsetid("com.microsoft", 1))
     return graph

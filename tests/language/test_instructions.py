@@ -107,10 +107,14 @@ def test_bad_words_are_refused(make, message):
         readings_of(make())
 
 
-GRAMMAR = "click the of in on to and row column first last 2nd top left right below between button tab ' \" , ( Save 42 's"
+GRAMMAR = (
+    "click the of in on to and row column first last 2nd top left right below between button tab ' \" , ( Save 42 's"
+)
 
 
-@given(st.text(min_size=1, max_size=80) | st.lists(st.sampled_from(GRAMMAR.split()), min_size=1, max_size=14).map(" ".join))
+@given(
+    st.text(min_size=1, max_size=80) | st.lists(st.sampled_from(GRAMMAR.split()), min_size=1, max_size=14).map(" ".join)
+)
 def test_any_words_have_a_plain_reading_and_few_others(words):
     if words.strip():
         readings = readings_of(words)

@@ -19,7 +19,9 @@ def test_words(text, words):
     assert words_of(text) == words
 
 
-@pytest.mark.parametrize("pair", ["colours color", "minimise minimize", "centre center", "entries entry", "saving save"])
+@pytest.mark.parametrize(
+    "pair", ["colours color", "minimise minimize", "centre center", "entries entry", "saving save"]
+)
 def test_spellings_of_a_word_share_a_stem(pair):
     first, second = pair.split()
 
@@ -27,7 +29,12 @@ def test_spellings_of_a_word_share_a_stem(pair):
 
 
 def test_chinese_labels_are_glossed_by_longest_match():
-    assert [gloss(label) for label in ("加入购物车", "保存(S)", "搜索 Acme", "Save")] == ["add to cart", "save", "search Acme", None]
+    assert [gloss(label) for label in ("加入购物车", "保存(S)", "搜索 Acme", "Save")] == [
+        "add to cart",
+        "save",
+        "search Acme",
+        None,
+    ]
 
 
 def test_a_vector_does_not_depend_on_the_batch():

@@ -21,7 +21,9 @@ def test_text_is_read_from_small_print_to_headings(finder, shoot, size):
 
 
 def test_a_large_heading_does_not_hide_small_text(finder, shoot):
-    shot = shoot(f'<h1 style="font-size: 64px; margin: 0">Summer sale now on</h1><div style="font-size: 11px">{PAGE}</div>')
+    shot = shoot(
+        f'<h1 style="font-size: 64px; margin: 0">Summer sale now on</h1><div style="font-size: 11px">{PAGE}</div>'
+    )
 
     assert texts(finder, shot.png) == ["Summer sale now on", *LABELS]
 
@@ -46,7 +48,9 @@ def test_each_item_of_a_tight_menu_bar_is_an_element(finder, shoot):
     items = ["File", "Edit", "View", "Insert", "Format", "Tools", "Help"]
     bar = "".join(f'<span style="padding: 0 5px">{item}</span>' for item in items)
 
-    assert texts(finder, shoot(f'<div style="background: #eee; font-size: 13px; padding: 4px">{bar}</div>').png) == items
+    assert (
+        texts(finder, shoot(f'<div style="background: #eee; font-size: 13px; padding: 4px">{bar}</div>').png) == items
+    )
 
 
 def test_lone_digits_are_read(finder, shoot):

@@ -4,8 +4,10 @@ FORM = """
 <style>
   input[type=text], select { width: 220px; padding: 6px 8px; border: 1px solid #999; border-radius: 4px; font: inherit }
   button { padding: 7px 18px; font: inherit; margin-right: 12px }
-  .switch { display: inline-block; width: 38px; height: 20px; border-radius: 10px; background: #1a73e8; vertical-align: middle }
-  .switch::after { content: ""; display: block; width: 16px; height: 16px; margin: 2px 0 0 20px; border-radius: 8px; background: #fff }
+  .switch { display: inline-block; width: 38px; height: 20px; border-radius: 10px; background: #1a73e8;
+    vertical-align: middle }
+  .switch::after { content: ""; display: block; width: 16px; height: 16px; margin: 2px 0 0 20px; border-radius: 8px;
+    background: #fff }
 </style>
 <p>Full name: <input type=text id=name value="Ada Example">
 <p>Email<br><input type=text id=email style="margin-top: 4px">

@@ -2,12 +2,16 @@ import pytest
 
 
 def buttons(*labels):
-    return "".join(f'<p><button id="{label}" style="padding: 6px 16px; font: inherit">{label}</button>' for label in labels)
+    return "".join(
+        f'<p><button id="{label}" style="padding: 6px 16px; font: inherit">{label}</button>' for label in labels
+    )
 
 
 @pytest.fixture(scope="module")
 def commands(shoot):
-    return shoot(buttons("Spelling", "Zoom In", "Zoom Out", "Create account", "Sign in", "Invoice 41", "Save As", "Undo"))
+    return shoot(
+        buttons("Spelling", "Zoom In", "Zoom Out", "Create account", "Sign in", "Invoice 41", "Save As", "Undo")
+    )
 
 
 @pytest.mark.parametrize(
@@ -25,7 +29,9 @@ def test_an_intent_finds_its_command(finder, commands, words, label):
     assert commands.at(finder.find(commands.png, words).candidates[0].point) == label
 
 
-@pytest.mark.parametrize("words", ["Invoice 42", "Invoice 4", "Invoice 411", "Delete account", "Sign out", "Redo", '"Save"'])
+@pytest.mark.parametrize(
+    "words", ["Invoice 42", "Invoice 4", "Invoice 411", "Delete account", "Sign out", "Redo", '"Save"']
+)
 def test_a_near_miss_is_not_found(finder, commands, words):
     assert finder.find(commands.png, words).status == "not_found"
 
@@ -45,8 +51,10 @@ def test_a_control_outranks_the_same_word_in_a_document(finder, shoot):
 
 def test_an_open_dialog_outranks_what_is_behind_it(finder, shoot):
     style = "<style>dialog { border: 0; border-radius: 8px; width: 300px } ::backdrop { background: #0008 }</style>"
-    dialog = "<dialog><h3>Unsaved changes</h3><p>Keep your edits?<p><button>Discard</button> <button id=front>Save</button></dialog>"
-    shot = shoot(f"{style}{buttons('Export', 'Save', 'Share')}{dialog}<script>document.querySelector('dialog').showModal()</script>")
+    choices = "<button>Discard</button> <button id=front>Save</button>"
+    dialog = f"<dialog><h3>Unsaved changes</h3><p>Keep your edits?<p>{choices}</dialog>"
+    script = "<script>document.querySelector('dialog').showModal()</script>"
+    shot = shoot(f"{style}{buttons('Export', 'Save', 'Share')}{dialog}{script}")
 
     assert shot.at(finder.find(shot.png, "Save").point) == "front"
 
@@ -55,7 +63,10 @@ def test_a_role_word_picks_between_namesakes(finder, shoot):
     field = '<input id=field placeholder="Search" style="padding: 7px; width: 240px; font: inherit">'
     shot = shoot(f"{field}<br><br><br>{buttons('Search')}")
 
-    assert [shot.at(finder.find(shot.png, f"the Search {role}").point) for role in ("field", "button")] == ["field", "Search"]
+    assert [shot.at(finder.find(shot.png, f"the Search {role}").point) for role in ("field", "button")] == [
+        "field",
+        "Search",
+    ]
 
 
 def test_evidence_names_the_branch_that_decided(finder, invoices):

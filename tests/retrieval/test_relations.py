@@ -12,7 +12,8 @@ TRASH = (
 def table(shoot):
     """Twenty rows. Invoice 45 alone cannot be deleted."""
     rows = "".join(
-        f"<tr><td>Invoice {n}<td id=total{n}>${n * 7}.00<td><a href=# id=edit{n}>Edit</a><td id=delete{n}>{TRASH * (n != 45)}"
+        f"<tr><td>Invoice {n}<td id=total{n}>${n * 7}.00<td><a href=# id=edit{n}>Edit</a>"
+        f"<td id=delete{n}>{TRASH * (n != 45)}"
         for n in range(31, 52)
     )
     style = "<style>td, th { padding: 6px 40px 6px 8px; border-bottom: 1px solid #ddd; text-align: left }</style>"
@@ -73,7 +74,9 @@ def test_sides(finder, cross, words, name):
 
 def test_a_corner_of_the_screen_picks_between_twins(finder, shoot):
     corners = [(v, h) for v in ("top", "bottom") for h in ("left", "right")]
-    shot = shoot("".join(f'<button id="{v} {h}" style="position: fixed; {v}: 20px; {h}: 20px">Help</button>' for v, h in corners))
+    shot = shoot(
+        "".join(f'<button id="{v} {h}" style="position: fixed; {v}: 20px; {h}: 20px">Help</button>' for v, h in corners)
+    )
 
     assert [shot.at(finder.find(shot.png, f"Help at the {name}").point) for name in shot.boxes] == list(shot.boxes)
     assert finder.find(shot.png, "Help").status == "ambiguous"
@@ -82,7 +85,11 @@ def test_a_corner_of_the_screen_picks_between_twins(finder, shoot):
 def test_a_card_holds_its_own_button(finder, shoot):
     card = '<div style="float: left; width: 190px; margin: 12px; padding: 14px; border: 1px solid #bbb">'
     plans = ["Starter", "Business", "Enterprise"]
-    shot = shoot("".join(f"{card}<h3>{plan}</h3><p>Billed monthly<p><button id={plan}>Subscribe</button></div>" for plan in plans))
+    shot = shoot(
+        "".join(
+            f"{card}<h3>{plan}</h3><p>Billed monthly<p><button id={plan}>Subscribe</button></div>" for plan in plans
+        )
+    )
 
     assert [shot.at(finder.find(shot.png, f"Subscribe in the {plan} card").point) for plan in plans] == plans
 

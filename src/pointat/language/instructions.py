@@ -15,8 +15,8 @@ MAX_LENGTH = 500
 
 _RELATIONS: dict[Relation, str] = {
     "in_row_of": r"(?:in|on|of|for|from|at the end of) the (?:same )?(?:row|line) "
-    r"(?:of|for|with|as|containing|that (?:has|says|contains|shows)|labell?ed|named|showing|where)|in (?:the )?row(?= \D)"
-    r"|in line with|level with",
+    r"(?:of|for|with|as|containing|that (?:has|says|contains|shows)|labell?ed|named|showing|where)"
+    r"|in (?:the )?row(?= \D)|in line with|level with",
     "in_column_of": r"(?:in|of|from) the (?:same )?column (?:of|for|with|as|headed|titled|named|labell?ed)",
     "left_of": r"(?:(?:to|on|at) the )?left(?:-hand)?(?: side)? of|before",
     "right_of": r"(?:(?:to|on|at) the )?right(?:-hand)?(?: side)? of|after",
@@ -26,20 +26,26 @@ _RELATIONS: dict[Relation, str] = {
     "between": r"(?:in )?between",
     "inside": r"inside(?: of)?|within|belonging to|(?:at|on|in) the (?:\w+ )?(?:end|start|corner) of",
 }
-_LEAD = r"(?:(?:that|which) (?:is|sits) |located |just |directly |immediately |right (?=next|above|below|under|after|before|beside))*"
+_LEAD = (
+    r"(?:(?:that|which) (?:is|sits) |located |just |directly |immediately "
+    r"|right (?=next|above|below|under|after|before|beside))*"
+)
 _SPATIAL = re.compile(
     rf" {_LEAD}(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _RELATIONS.items()) + ") (?=.)", re.IGNORECASE
 )
 _LOOSE_SPATIAL = {"before", "after", "over", "by"}
 _BELONGING = re.compile(r" (?:of|for|on|in|from) (?=.)", re.IGNORECASE)
-_PURPOSE = re.compile(r",? (?:in order to|so that|(?<!next )(?<!closest )(?<!nearest )(?<!adjacent )to(?= [a-z])(?! the | last))")
+_PURPOSE = re.compile(
+    r",? (?:in order to|so that|(?<!next )(?<!closest )(?<!nearest )(?<!adjacent )to(?= [a-z])(?! the | last))"
+)
 _POSSESSIVE = re.compile(r"^(?P<verb>(?:[a-z]+ )*?)(?P<owner>[A-Z][\w .-]*)['’]s (?P<owned>.+)$")
 _TRAILING_LINE = re.compile(r"(?P<anchor>.+) (?:(?P<in_row_of>row|line)|(?P<in_column_of>column))$", re.IGNORECASE)
 
 _VERTICAL, _HORIZONTAL = r"(?P<v>top|upper|bottom|lower)", r"(?P<h>left|right)(?:-hand)?"
 _PLACE = r"(?: (?:corner|side|edge|part|area))?(?: of the (?:screen|window|page|app|application|image|display))?"
 _ZONE_LAST = re.compile(
-    rf"(?:^|,? )\(?(?:(?:at|in|on|near|from) the (?:very |far )?|(?<=[,(])|(?<=, ))(?:{_VERTICAL}[- ]?)?(?:{_HORIZONTAL}|(?P<c>cent(?:er|re)|middle))?(?<=\w){_PLACE}\)?$",
+    rf"(?:^|,? )\(?(?:(?:at|in|on|near|from) the (?:very |far )?|(?<=[,(])|(?<=, ))"
+    rf"(?:{_VERTICAL}[- ]?)?(?:{_HORIZONTAL}|(?P<c>cent(?:er|re)|middle))?(?<=\w){_PLACE}\)?$",
     re.IGNORECASE,
 )
 _ZONE_FIRST = re.compile(rf"^(?:the )?{_VERTICAL}[- ]{_HORIZONTAL}{_PLACE}(?: |$)", re.IGNORECASE)
@@ -52,14 +58,19 @@ _AREAS = {
     r"list|table|page|screen|window|form|grid": None,
 }
 _AREA = re.compile(
-    r" (?:in|on|of|from|inside) the (?:(?:left|right|main|open) )?(?:" + "|".join(f"({area})" for area in _AREAS) + ")$",
+    r" (?:in|on|of|from|inside) the (?:(?:left|right|main|open) )?(?:"
+    + "|".join(f"({area})" for area in _AREAS)
+    + ")$",
     re.IGNORECASE,
 )
-_ORDINALS = {word: at + 1 for at, word in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split())}
+_COUNTING = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ORDINALS = {word: at for at, word in enumerate(_COUNTING, start=1)}
 _ORDINALS |= {"last": -1, "final": -1, "second to last": -2, "second-to-last": -2, "second last": -2, "penultimate": -2}
 _ORDINALS |= {"leftmost": 1, "topmost": 1, "rightmost": -1, "bottommost": -1}
 _ORDINAL = re.compile(
-    r"\b(?:the )?(?:very )?(" + "|".join(sorted(_ORDINALS, key=len, reverse=True)) + r"|[1-9]\d{0,2}(?:st|nd|rd|th)) (?=\S)",
+    r"\b(?:the )?(?:very )?("
+    + "|".join(sorted(_ORDINALS, key=len, reverse=True))
+    + r"|[1-9]\d{0,2}(?:st|nd|rd|th)) (?=\S)",
     re.IGNORECASE,
 )
 
@@ -139,6 +150,7 @@ def _related(query: Query, relation: Relation, anchor: str, firm: bool) -> Itera
     yield replace(query, relations=((relation, _anchor(anchor)),)), firm or relation in ("in_row_of", "in_column_of")
     if relation in ("inside", "in_row_of") and query.wordings[0].text and not query.wordings[-1].dropped_role:
         # "The price of Marigold" may be a cell, under the heading Price.
+        crossing: tuple[tuple[Relation, Query], ...]
         crossing = ("in_row_of", _anchor(anchor)), ("in_column_of", Query(query.wordings))
         yield Query((Wording("", hint="text"),), crossing), False
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pointat.language.query import Wording
 
 _ROLE_WORDS = {
-    "menu_item": r"menu (?:item|entry|option|command)|list (?:item|entry)|item|entry|command|(?:search )?result|submenu",
+    "menu_item": r"menu (?:item|entry|option|command)|list (?:item|entry)|item|entry|command"
+    r"|(?:search )?result|submenu",
     "radio": r"radio(?: button| option)?",
     "checkbox": r"check ?box|tick ?box",
     "switch": r"toggle(?: switch| button)?|switch",
@@ -27,15 +28,18 @@ _ROLE_WORDS = {
 }
 _ROLE = "|".join(f"(?P<{hint}>{words})" for hint, words in _ROLE_WORDS.items())
 _ROLE_LAST = re.compile(rf"(?:^|\s)(?:{_ROLE})$", re.IGNORECASE)
-_ROLE_FIRST = re.compile(rf"^(?:{_ROLE}) (?:labell?ed|called|named|titled|that says|saying|marked|containing|showing|for|to|that|with) ", re.IGNORECASE)
+_ROLE_FIRST = re.compile(
+    rf"^(?:{_ROLE}) (?:labell?ed|called|named|titled|that says|saying|marked|containing|showing|for|to|that|with) ",
+    re.IGNORECASE,
+)
 # Verbs that may only wrap the name ("open Settings") or be part of it ("Open Recent"), and what they hint at.
 _VERBS = {
     "input": r"(?:type|enter|fill)(?: in| out| into)?|focus(?: on)?",
     "switch": r"(?:turn|switch) (?:on|off)|enable|disable|toggle",
     "checkbox": r"(?:un)?(?:tick|check)",
     "dropdown": r"change|set",
-    "any": r"select(?:ing)?|choose|pick|open(?: up)?|(?:go|switch|navigate|jump|head) to|use|find|locate|launch|visit|view"
-    r"|see|show|activate",
+    "any": r"select(?:ing)?|choose|pick|open(?: up)?|(?:go|switch|navigate|jump|head) to|use|find|locate"
+    r"|launch|visit|view|see|show|activate",
 }
 _VERB = re.compile("^(?:" + "|".join(f"(?P<{hint}>{verbs})" for hint, verbs in _VERBS.items()) + ") ", re.IGNORECASE)
 _CLICK = re.compile(
@@ -43,12 +47,15 @@ _CLICK = re.compile(
     r"(?:click(?:ing)?|tap|press|hit|push|hover over)(?: on| in| into| inside| at)? (?=\S)",
     re.IGNORECASE,
 )
-_TYPING = re.compile(r"^(?:type|enter|write|put|input|paste) .+? (?:in|into) (?=the |.+ (?:field|box|bar)$)", re.IGNORECASE)
+_TYPING = re.compile(
+    r"^(?:type|enter|write|put|input|paste) .+? (?:in|into) (?=the |.+ (?:field|box|bar)$)", re.IGNORECASE
+)
 _ARTICLE = re.compile(r"^(?:the|an?|my|this|that) (?=\S)", re.IGNORECASE)
 _CLAUSE = re.compile(r",? (?:to|in order to|so|because|or|and|for|which|that|if|before|after) |, | \(", re.IGNORECASE)
 _GIVES_VALUE = re.compile(r"(?:type|enter|fill|set|change) ", re.IGNORECASE)
 _LOOKS = re.compile(
-    r"(?:(?:red|green|blue|yellow|orange|purple|gr[ae]y|black|white|small|little|tiny|big|large|round)(?: |$))+", re.IGNORECASE
+    r"(?:(?:red|green|blue|yellow|orange|purple|gr[ae]y|black|white|small|little|tiny|big|large|round)(?: |$))+",
+    re.IGNORECASE,
 )
 _NEVER_IN_LABELS = ("button", "icon", "checkbox", "radio", "dropdown", "input", "switch")
 QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|'(.+?)'|‘(.+?)’|`([^`]+)`)(?!\w)""")

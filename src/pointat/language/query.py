@@ -49,7 +49,16 @@ class Reading:
     mentions a text that is on the screen."""
 
 
-_TEXT = {"label": 1, "prose": 1, "heading": 1, "link": 1, "menu_item": 1, "tab": 1, "button": 1, "value": 1}
+_TEXT: dict[str, float] = {
+    "label": 1,
+    "prose": 1,
+    "heading": 1,
+    "link": 1,
+    "menu_item": 1,
+    "tab": 1,
+    "button": 1,
+    "value": 1,
+}
 HINTS: dict[str, dict[str, float]] = {
     "button": {"button": 1, "icon": 1, "link": 0.6, "menu_item": 0.4, "tab": 0.4, "label": 0.2, "dropdown": 0.3},
     "icon": {"icon": 1, "button": 0.15, "image": 0.4, "checkbox": 0.05},

@@ -9,7 +9,9 @@ _SIGNS = {"+": "plus", "-": "minus", "=": "equals", "*": "times", "×": "times",
 _SIGNS |= {"%": "percent", "<": "previous", ">": "next", "‹": "previous", "›": "next", "«": "first", "»": "last"}
 _SIGNS |= {"?": "help", "...": "more", "$": "currency", ".": "point", "#": "hash"}
 _WORD = re.compile(r"[\u3400-\u9fff]|\d+(?:[.,:]\d+)*|[^\W\d_\u3400-\u9fff]+")
-FILLER = frozenset({"a", "an", "the", "my", "this", "that", "these", "of", "to", "for", "and", "it", "its", "s", "your"})
+FILLER = frozenset(
+    {"a", "an", "the", "my", "this", "that", "these", "of", "to", "for", "and", "it", "its", "s", "your"}
+)
 
 
 @lru_cache(maxsize=16384)

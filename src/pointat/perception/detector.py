@@ -61,11 +61,14 @@ class Detector:
 
     def _maps(self, pixels: Pixels) -> list[Floats]:
         height, width = pixels.shape[:2]
-        padded = np.asarray(cv2.copyMakeBorder(pixels, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_REPLICATE))
+        padded = np.asarray(
+            cv2.copyMakeBorder(pixels, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_REPLICATE), np.uint8
+        )
         if height * width <= _TILE_AREA:
             return self._network(pixels=padded)
         bands = [
-            [self._tile(padded, top, left) for left in range(0, width, _TILE_SIDE)] for top in range(0, height, _TILE_SIDE)
+            [self._tile(padded, top, left) for left in range(0, width, _TILE_SIDE)]
+            for top in range(0, height, _TILE_SIDE)
         ]
         return [np.block([[tile[level] for tile in band] for band in bands]) for level in (0, 1)]
 

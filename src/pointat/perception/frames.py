@@ -24,7 +24,9 @@ def whole_frames(pixels: Pixels, frames: Parts, atoms: Parts) -> Parts:
     rank = np.argsort(np.lexsort((sizes(frames.boxes)[:, 0], widths.round(-1))))
     scrap = holds(boxes, boxes) & (rank[:, None] > rank) & (heights[:, None] < 1.5 * heights)
     kept = real & ~(fields & scrap[fields & real].any(axis=0))
-    return replace(frames, boxes=boxes[kept], kinds=frames.kinds[kept], roles=frames.roles[kept], states=frames.states[kept])
+    return replace(
+        frames, boxes=boxes[kept], kinds=frames.kinds[kept], roles=frames.roles[kept], states=frames.states[kept]
+    )
 
 
 def _stretched(shades: Pixels, box: Floats) -> Floats:

@@ -31,6 +31,8 @@ class IconEncoder:
 
     def __call__(self, pixels: Pixels, boxes: Floats) -> Glyphs:
         # One blank crop more, so that a screen without icons needs no path of its own.
-        crops = np.stack([*(icon_crop(pixels, box) for box in boxes.tolist()), np.zeros((ICON_SIZE, ICON_SIZE, 3), np.uint8)])
+        crops = np.stack(
+            [*(icon_crop(pixels, box) for box in boxes.tolist()), np.zeros((ICON_SIZE, ICON_SIZE, 3), np.uint8)]
+        )
         batches = [self._network(planes=icon_planes(crops[at : at + _BATCH])) for at in range(0, len(crops), _BATCH)]
         return Glyphs(*(np.concatenate(output)[:-1] for output in zip(*batches, strict=True)))

@@ -55,7 +55,7 @@ class Perceiver:
         atoms, frames = self.detect(pixels, zoom)
         heights = sizes(atoms.boxes)[atoms.kinds[:, 0] > 0.5, 1]
         if len(heights) and np.percentile(heights, 25) * zoom < _SMALLEST_LINE:
-            # Either large letters hid that the controls are small, or it is all small print. Look closer if it is cheap.
+            # Large letters hid that the controls are small, or it is all small print. Look closer if that is cheap.
             closer = min(max((_CHEAP_AREA / pixels[..., 0].size) ** 0.5, 1), _CLOSEST)
             if closer > 1.35 * zoom:
                 scale, (atoms, frames) = 1.0, self.detect(pixels, closer)
@@ -95,7 +95,7 @@ class Perceiver:
         )
 
     def _with_marks(self, kinds: Floats, glyphs: Glyphs) -> Floats:
-        """An icon that is only a square or a ring is likelier a checkbox or a radio button than the detector thought."""
+        """A bare square or ring is likelier to be a checkbox or a radio button than the detector thought."""
         for kind, concepts in self._marks.items():
             kinds[:, ATOMS.index(kind)] *= 1 + 8 * (glyphs.chances * np.isin(glyphs.guesses, concepts)).sum(axis=1)
         return np.asarray(kinds / kinds.sum(axis=1, keepdims=True), np.float32)

@@ -41,7 +41,9 @@ class Piece:
 def assemble(atoms: Parts, frames: Parts, texts: dict[int, str], glyphs: dict[int, int], line: float) -> list[Piece]:
     """`texts` and `glyphs` are keyed by atom. `line` is the usual height of a line of text."""
     pieces = []
-    for at, (box, kinds, roles, states) in enumerate(zip(atoms.boxes, atoms.kinds, atoms.roles, atoms.states, strict=True)):
+    for at, (box, kinds, roles, states) in enumerate(
+        zip(atoms.boxes, atoms.kinds, atoms.roles, atoms.states, strict=True)
+    ):
         kind, sorts = ATOMS[kinds.argmax()], kinds[1:] @ _ATOM_SORTS
         sorts[: len(TEXT_ROLES)] = kinds[0] * roles
         if kind != "text" or texts.get(at):
@@ -69,7 +71,9 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
     for at in np.argsort(sizes(frames.boxes).prod(axis=1), kind="stable"):
         kind, (width, height) = FRAMES[frames.kinds[at].argmax()], sizes(frames.boxes)[at]
         held = [atoms[index] for index in np.flatnonzero(inside[at]) if atoms[index] not in taken]
-        texts = sorted((atom for atom in held if atom.kind == "text"), key=lambda text: (text.box[1] // line, text.box[0]))
+        texts = sorted(
+            (atom for atom in held if atom.kind == "text"), key=lambda text: (text.box[1] // line, text.box[0])
+        )
         icons = [atom for atom in held if atom.kind == "icon"]
         frame = Piece(frames.boxes[at], kind, frames.kinds[at] @ _FRAME_SORTS, frames.states[at])
         if min(width, height) < 0.9 * line:

@@ -42,7 +42,7 @@ class Index:
         self.encoded = np.array([_has_meaning(text) for text in self.plain], bool)
         self.vectors = encode([text for text, wanted in zip(self.plain, self.encoded, strict=True) if wanted])
         drawn = np.flatnonzero(sight.glyph >= 0)
-        lent = np.array([at for at in drawn if _speaks_for_input(sight, at)], np.intp)
+        lent = np.array([at for at in drawn.tolist() if _speaks_for_input(sight, at)], np.intp)
         self.pictured = np.concatenate([drawn, sight.holder[lent]])
         """The element that each row of `glyphs` speaks for."""
         self.glyphs = sight.glyph[np.concatenate([drawn, lent])]
@@ -81,8 +81,17 @@ def _traits(sight: Sight) -> Floats:
     in_front = float(np.sort(overlay)[-5:].sum()) / 5
     is_icon = np.array([element.role == "icon" for element in sight.scene.elements], bool)
     held = sight.holder >= 0
-    flags = [overlay, in_front * (1 - overlay), sight.states[:, DISABLED], held & is_icon, held & ~is_icon, sight.caption >= 0]
-    return np.hstack([sight.sorts, np.array(flags, np.float32).T, np.log(sizes(sight.boxes) / sight.line).clip(-1, 3.5)])
+    flags = [
+        overlay,
+        in_front * (1 - overlay),
+        sight.states[:, DISABLED],
+        held & is_icon,
+        held & ~is_icon,
+        sight.caption >= 0,
+    ]
+    return np.hstack(
+        [sight.sorts, np.array(flags, np.float32).T, np.log(sizes(sight.boxes) / sight.line).clip(-1, 3.5)]
+    )
 
 
 def _twins(sight: Sight) -> Indices:

@@ -1,4 +1,4 @@
-"""Where things are. A cost is about 0 in just the place that was meant, 1 a little off, and infinite where it cannot be."""
+"""Where things are. A cost is about 0 in the place that was meant, 1 a little off, and infinite where it cannot be."""
 
 import numpy as np
 
@@ -39,7 +39,9 @@ def relation_costs(sight: Sight, relation: Relation, anchor: Floats) -> Floats:
     return np.where(possible, cost, np.inf).astype(np.float32)
 
 
-def _belonging(sight: Sight, anchor: Floats, apart: Floats, lower: Floats, dx: Floats, dy: Floats, in_row: Mask) -> Floats:
+def _belonging(
+    sight: Sight, anchor: Floats, apart: Floats, lower: Floats, dx: Floats, dy: Floats, in_row: Mask
+) -> Floats:
     """What belongs to a title comes after it: on its row, in its card, or in the section that it heads."""
     before = (dx < 0) & (apart > 0)
     along_row = np.where(in_row, 0.2 * np.log1p(apart) + 0.5 * lower + 0.7 * before, np.inf)
@@ -58,7 +60,9 @@ def _in_another_row(sight: Sight, anchor: Floats) -> Mask:
     """Whether an element is level with another text of the anchor's own column, and clearly not with the anchor."""
     middles, middle = centres(sight.boxes)[:, 1], (anchor[1] + anchor[3]) / 2
     height = anchor[3] - anchor[1]
-    in_column = (np.abs(sight.boxes[:, 0] - anchor[0]) < 0.5 * sight.line) | (gaps(anchor[None], sight.boxes)[0][0] < -sight.line)
+    in_column = (np.abs(sight.boxes[:, 0] - anchor[0]) < 0.5 * sight.line) | (
+        gaps(anchor[None], sight.boxes)[0][0] < -sight.line
+    )
     peers = in_column & (np.abs(sizes(sight.boxes)[:, 1] - height) < 0.15 * height)
     peers &= (np.abs(middles - middle) > 0.8 * height) & (np.abs(middles - middle) < 6 * sight.line)
     nearest = np.abs(middles[:, None] - middles[peers]).min(axis=1, initial=np.inf)

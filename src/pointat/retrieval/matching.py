@@ -75,7 +75,14 @@ class Matcher:
         asked = self._wording_features(wording, rivals, shared)
 
         sources = np.eye(len(SOURCES), dtype=np.float32)[index.sources]
-        text = [similarity, *(similarity - rival for rival in rivals), index.encoded, *shared.T, *sources.T, index.usual]
+        text = [
+            similarity,
+            *(similarity - rival for rival in rivals),
+            index.encoded,
+            *shared.T,
+            *sources.T,
+            index.usual,
+        ]
         # These are rules and not features: no likeness makes 41 into 42, or a near miss into a quotation.
         possible = shared[:, _OTHER_NUMBER] == 0
         if wording.exact:
@@ -92,8 +99,16 @@ class Matcher:
 
         context = _context(index, wording)
         return [
-            Evidence(branch, elements[rows], _with(np.array(own, np.float32).T[rows], asked), _with(context[elements[rows]], asked))
-            for branch, elements, own, rows in (("text", index.owners, text, possible), ("icon", index.pictured, icon, shown))
+            Evidence(
+                branch,
+                elements[rows],
+                _with(np.array(own, np.float32).T[rows], asked),
+                _with(context[elements[rows]], asked),
+            )
+            for branch, elements, own, rows in (
+                ("text", index.owners, text, possible),
+                ("icon", index.pictured, icon, shown),
+            )
         ]
 
     def match(self, index: Index, wordings: Sequence[Wording], scorers: Mapping[str, Scorer]) -> Match:
@@ -123,8 +138,16 @@ class Matcher:
         flags = [wording.dropped_role, wording.dropped_verb, wording.dropped_clause, wording.named, wording.exact]
         typed = wording.text.split()
         # Title Case and an ellipsis are how labels are printed, not how people speak.
-        printed = wording.text.endswith(("...", "…")) or (len(typed) > 1 and typed[0][0].isupper() and typed[-1][0].isupper())
-        style = [printed, wording.text[0].isupper(), len(words) < len(words_of(wording.text)), np.log1p(len(words)), min(rare, 2)]
+        printed = wording.text.endswith(("...", "…")) or (
+            len(typed) > 1 and typed[0][0].isupper() and typed[-1][0].isupper()
+        )
+        style = [
+            printed,
+            wording.text[0].isupper(),
+            len(words) < len(words_of(wording.text)),
+            np.log1p(len(words)),
+            min(rare, 2),
+        ]
         return np.array([*flags, *style, *rivals, shared[:, _SAME].max(initial=0)], np.float32)
 
 
@@ -146,7 +169,9 @@ def _context(index: Index, wording: Wording) -> Floats:
     misfit = np.log(fit + 0.03) * bool(wording.hint)
     # A role word is a stronger claim than the verb "type" or "turn on".
     stated = wording.dropped_role or not wording.dropped_verb
-    return np.hstack([index.traits, np.array([fit * stated, misfit * stated, fit * (not stated), misfit * (not stated)]).T])
+    return np.hstack(
+        [index.traits, np.array([fit * stated, misfit * stated, fit * (not stated), misfit * (not stated)]).T]
+    )
 
 
 def _with(rows: Floats, shared: Floats) -> Floats:

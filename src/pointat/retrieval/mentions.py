@@ -9,7 +9,9 @@ from pointat.language.words import FILLER, plain
 from pointat.retrieval.index import Index
 
 _LINKS = r"(?:the|a|an|my|this|to|of|for|on|in|from|with|by|about|called|named)"
-_LEFT_OVER = re.compile(rf"(?:\b{_LINKS} )+\x00|\x00(?: (?:tab|card|panel|row|section|window|dialog|item|entry)\b)?", re.IGNORECASE)
+_LEFT_OVER = re.compile(
+    rf"(?:\b{_LINKS} )+\x00|\x00(?: (?:tab|card|panel|row|section|window|dialog|item|entry)\b)?", re.IGNORECASE
+)
 _MAX_MENTIONS = 2
 
 
@@ -18,7 +20,11 @@ def mentions(instruction: str, index: Index) -> list[Reading]:
     tokens = text.split()[:24]
     labels = {f" {label} " for label in index.plain if label.count(" ") < 8}
     joined, found, taken = "|".join(labels), [], set[int]()
-    spans = [(start, start + length) for length in range(min(len(tokens) - 1, 6), 0, -1) for start in range(len(tokens) - length + 1)]
+    spans = [
+        (start, start + length)
+        for length in range(min(len(tokens) - 1, 6), 0, -1)
+        for start in range(len(tokens) - length + 1)
+    ]
     for start, end in spans:
         name = " ".join(tokens[start:end])
         words = plain(name).split()

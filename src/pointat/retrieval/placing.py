@@ -38,17 +38,26 @@ class Options:
     def prior(self) -> Floats:
         if not self.reading.query.placed:
             return self.match.odds[self.elements]
-        return np.log(self.chances + 1e-7) - np.log(1.003 - min(self.chances.sum(), 1))
+        return np.asarray(np.log(self.chances + 1e-7) - np.log(1.003 - min(self.chances.sum(), 1)), np.float32)
 
     def features(self, index: Index, screen: list[float]) -> Floats:
         query, odds = self.reading.query, self.match.odds[self.elements]
         twins = np.bincount(index.twins)[index.twins[self.elements]]
-        own = [self.prior.clip(-8, 8), odds.clip(-8, 8), (odds - self.match.odds.max()).clip(-8, 0), self.costs.clip(0, 5)]
+        own = [
+            self.prior.clip(-8, 8),
+            odds.clip(-8, 8),
+            (odds - self.match.odds.max()).clip(-8, 0),
+            self.costs.clip(0, 5),
+        ]
         own += [np.log(twins), self.match.spelled[self.elements], index.sight.states[self.elements, OVERLAY]]
         kinds = {relation for relation, _ in query.relations}
         shared = [np.log(self.anchor_chance + 1e-3), float(np.clip(self.anchor_odds, -8, 8)), len(query.relations) > 1]
         shared += [bool(query.nth), bool(query.zone), not query.wordings[-1].text, query.wordings[-1].dropped_role]
-        shared += [*(self.reading.cue == cue for cue in _CUES), *(relation in kinds for relation in _RELATIONS), *screen]
+        shared += [
+            *(self.reading.cue == cue for cue in _CUES),
+            *(relation in kinds for relation in _RELATIONS),
+            *screen,
+        ]
         return np.hstack([np.array(own).T, np.tile(shared, (len(odds), 1))], dtype=np.float32)
 
 
@@ -93,7 +102,9 @@ class Placer:
             anchor_chance = float(np.prod([anchor.chance for anchor in anchors]))
             best = np.argsort(-chances, kind="stable")[: _MAX_OPTIONS if query.placed and not every else None]
             anchor_odds = min((anchor.odds for anchor in anchors), default=0.0)
-            yield Options(reading, match, elements[best], anchor_chance * chances[best], costs[best], anchor_chance, anchor_odds)
+            yield Options(
+                reading, match, elements[best], anchor_chance * chances[best], costs[best], anchor_chance, anchor_odds
+            )
 
     def _anchors(self, anchor: Query | Box) -> list[_Anchor]:
         if isinstance(anchor, Box):
@@ -141,7 +152,11 @@ class Placer:
         close = strength > strength.max() - (2.5 if query.wordings[-1].text else 1.5)
         lists = layout.series(self._sight, elements[close], sigmoid(odds[close]))
         # "The third delete button" counts them all. "The third tab" counts one row of tabs.
-        lists = lists[-1:] if not query.wordings[-1].text and not query.role and query.wordings[-1].hint in _LINED_UP else lists[:1]
+        lists = (
+            lists[-1:]
+            if not query.wordings[-1].text and not query.role and query.wordings[-1].hint in _LINED_UP
+            else lists[:1]
+        )
         chances = np.zeros(len(elements), np.float32)
         for members in lists:
             if abs(query.nth) <= len(members):

@@ -68,11 +68,11 @@ class Ranker:
             # Twins vouch for each other, and something that matches far worse than the best is another thing.
             twins = np.bincount(index.twins)[index.twins[options.elements]]
             found = sigmoid(odds + np.log(twins)) * (odds > odds.max() - 2.5) * (options.chances > 0)
-            sure = sigmoid(np.float32(options.anchor_odds)) if reading.query.relations else 1
+            sure = sigmoid(np.array(options.anchor_odds)) if reading.query.relations else 1
             np.maximum.at(chances, options.elements, found * sure)
         captions = index.sight.caption
         chances[(captions >= 0) & (chances[captions] >= max(threshold, 1e-6))] = 0
-        matches = np.flatnonzero(chances >= max(threshold, 1e-6))
+        matches = np.flatnonzero(chances >= max(threshold, 1e-6)).tolist()
         return [_candidate(index, weighing, logits, at, float(chances[at])) for at in matches]
 
     def weigh(self, index: Index, target: str | Target, region: Box | None) -> Weighing | None:
@@ -95,7 +95,7 @@ class Ranker:
             # Once words are surely about place, they are a name only if the screen spells them all out.
             vetoed = firm and each.reading.cue == "whole"
             spelled = each.match.spelled[each.elements] * isinstance(target, str)
-            priors.append(each.prior.clip(max=-_VETO / 2 if vetoed else None) * 1 + 1.5 * _VETO * vetoed * (1 - spelled))
+            priors.append(each.prior.clip(max=-_VETO / 2 if vetoed else np.inf) + 1.5 * _VETO * vetoed * (1 - spelled))
         best = [
             max((float(each.prior.max()) for each in options if each.reading.query.placed == placed), default=-8)
             for placed in (False, True)
@@ -117,11 +117,11 @@ def correction(scores: Floats) -> Floats:
 def element_chances(index: Index, elements: Indices, logits: Floats) -> Floats:
     """The probability of each element. What is missing from one is that of "not there"."""
     chances = np.bincount(elements, np.exp(logits - np.logaddexp.reduce(logits, initial=0), dtype=float), len(index))
-    # An icon and its caption are one control, as are a label and its field. One speaks for both, by preference the latter.
+    # An icon and its caption are one control, as are a label and its field. By preference the latter speaks for both.
     for part, whole, preference in index.joins:
         both = chances[part] + chances[whole]
         chances[part], chances[whole] = (both, 0) if chances[part] > preference * chances[whole] else (0, both)
-    return chances
+    return chances.astype(np.float32)
 
 
 def confidence_features(weighing: Weighing, logits: Floats, chances: Floats) -> Floats:

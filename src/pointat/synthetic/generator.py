@@ -1,20 +1,26 @@
 """Writing a folder of generated screens, with every part labelled and instructions to go with each."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
 from pointat.core.errors import InputError
 from pointat.synthetic.assets import Split
 from pointat.synthetic.instructions import write_instructions
-from pointat.synthetic.layouts import LAYOUTS
+from pointat.synthetic.layouts import LAYOUTS, Layout
 from pointat.synthetic.page import Page
 from pointat.synthetic.renderer import open_renderer
 
 
 def generate(
-    folder: Path, *, screens: int, seed: int, split: Split, progress: Callable[[int], None] | None = None
+    folder: Path,
+    *,
+    screens: int,
+    seed: int,
+    split: Split,
+    layouts: Sequence[Layout] = LAYOUTS,
+    progress: Callable[[int], None] | None = None,
 ) -> None:
     """Writes `images/`, `parts.jsonl` and `samples.jsonl` in `folder`, replacing the two lists if they exist.
 
@@ -33,7 +39,7 @@ def generate(
     ):
         for index in range(screens):
             rng = Random(f"{split} {seed} {index}")
-            layout = rng.choices(LAYOUTS, [layout.weight for layout in LAYOUTS])[0]
+            layout = rng.choices(layouts, [layout.weight for layout in layouts])[0]
             page = Page(rng, split, layout.platform)
             rendering = renderer.render(page, page.document(layout.compose(page)))
             image = f"images/{index:05}.png"

@@ -59,8 +59,8 @@ def colour(hue: float, saturation: float, lightness: float) -> str:
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
-def random_theme(rng: Random, platform: Platform) -> Theme:
-    toolkit = rng.choice(_TOOLKITS[platform].split())
+def random_theme(rng: Random, platform: Platform, toolkit: str | None = None) -> Theme:
+    toolkit = toolkit or rng.choice(_TOOLKITS[platform].split())
     look = _LOOKS[toolkit]
     dark = toolkit != "classic" and rng.random() < 0.26
     sizes = {"desktop": (10, 11, 12, 12, 12, 13, 13, 13.33, 13.33, 14, 14.67, 14.67, 16), "mobile": (14, 15, 16, 17)}

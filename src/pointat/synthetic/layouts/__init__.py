@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pointat.synthetic.layouts import desktop, phone, portal, web
+from pointat.synthetic.layouts import desktop, phone, plain, portal, web
 from pointat.synthetic.page import Page
 from pointat.synthetic.theme import Platform
 
@@ -30,6 +30,7 @@ LAYOUTS = (
     Layout("settings", "web", 4, web.settings),
     Layout("portal", "web", 7, portal.portal),
     Layout("start", "web", 3, portal.start_page),
+    Layout("plain", "web", 14, plain.bare_page),
     Layout("phone", "mobile", 22, phone.app),
     Layout("launcher", "mobile", 4, phone.launcher),
 )
