@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pointat import Target
-from pointat.memory.masking import SECRET_VARIABLE, Masker, without_hashes
+from pointat import InputError, Target
+from pointat.memory.masking import SECRET_VARIABLE, Masker, sealed, without_hashes
 from pointat.memory.naming import key_of, name_of, spelled_out
 from pointat.memory.pictures import from_png
 
@@ -26,6 +26,11 @@ CONTACTS = ("ada@example.org", "grace@example.org", "5425 2364 3090 7583")
         ("GB29 NWBK 6016 1331 9268 19 please", "<account> please"),
         ("DE89370400440532013000", "<account>"),
         ("account no. 123456", "account no. <number>"),
+        ("the card that ends with 4242", "the card that ends with <number>"),
+        ("account number is AB-12345", "account number is <number>"),
+        ("acct #12-3456", "acct #<number>"),
+        ("尾号4242的卡", "尾号<number>的卡"),
+        ("mailto:ada%40example.org", "mailto:<email>"),
         ("Visa •••• 4242", "Visa •••• <number>"),
         ("Invoice 42 of 2026, for @ada", "Invoice 42 of 2026, for @ada"),
     ],
@@ -39,7 +44,23 @@ def test_a_hash_follows_the_value_and_the_key(monkeypatch):
     assert mask("192.168.1.11") != mask("192.168.11.1")
     assert mask("ADA@example.org") == mask("ada@example.org") != Masker("01" * 16).mask("ada@example.org")
     monkeypatch.setenv(SECRET_VARIABLE, "swordfish")
-    assert Masker("00" * 16).mask("ada@example.org") != mask("ada@example.org")
+    assert Masker(sealed("00" * 16)).mask("ada@example.org") != mask("ada@example.org")
+
+
+def test_a_lesson_taught_with_a_secret_asks_for_it(app, teach, with_memory, path, monkeypatch):
+    monkeypatch.delenv(SECRET_VARIABLE, raising=False)
+    teach("the disputed one", "Invoice 42")
+    monkeypatch.setenv(SECRET_VARIABLE, "swordfish")
+    finder, shot = with_memory(path), app()
+    finder.remember(shot.png, "the paid one", shot.boxes["Invoice 41"])
+    assert finder.find(shot.png, "the disputed one") and finder.find(shot.png, "the paid one")
+    assert b"swordfish" not in path.read_bytes()
+
+    monkeypatch.setenv(SECRET_VARIABLE, "herring")
+
+    with pytest.raises(InputError, match=SECRET_VARIABLE):
+        finder.find(shot.png, "the paid one")
+    assert finder.memory.forget("the paid one") == 1
 
 
 @given(st.lists(st.text(max_size=6) | st.emails() | st.from_regex(r"[0-9 -]{4,20}", fullmatch=True), max_size=5))

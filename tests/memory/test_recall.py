@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
-from pointat import Box, Finder, InputError, Target
+from pointat import Box, Candidate, Finder, InputError, Result, Target
 from pointat.memory import Memory
 
 CHANGES = {
@@ -302,6 +302,33 @@ def test_only_a_confident_success_is_stored(app, teach, pupil, ask):
     assert ask(app(left=90), "twiddle") == "frob"
     assert pupil.report_failure(shot.png, "twiddle", sure)
     assert len(pupil.memory) == 0
+
+
+@pytest.mark.parametrize(
+    "words", ["the first twiddler", "twiddle at the top", Target("twiddle", inside=(0, 0, 400, 200))]
+)
+def test_a_success_that_depends_on_a_place_is_not_stored(app, pupil, words):
+    sure = Result("found", 0.99, (Candidate(app().boxes["frob"], 0.99, "", "icon"),))
+
+    assert not pupil.confirm(app().png, words, sure)
+    assert pupil.confirm(app().png, "twiddle", sure)
+
+
+def test_a_failed_lesson_does_not_lend_its_action_to_the_finders_answer(app, teach, pupil):
+    teach("Reports", "Reports", action="long_press")
+
+    pupil.report_failure(app().png, "Reports", pupil.find(app().png, "Reports"))
+
+    assert pupil.find(app().png, "Reports").action == "tap"
+
+
+def test_a_focus_ring_is_no_part_of_an_icon(app, teach, ask):
+    teach("the frobnicator", "frob")
+
+    assert (
+        ask(app(extra="<style>#frob { outline: 2px solid #04c; outline-offset: 1px }</style>"), "the frobnicator")
+        == "frob"
+    )
 
 
 def test_a_read_only_memory_recalls_and_never_changes(app, teach, path, with_memory):

@@ -10,11 +10,12 @@ from pointat.core.errors import InputError
 from pointat.core.geometry import Box
 from pointat.core.scene import Element, Role
 from pointat.memory.lesson import Edges, Look
+from pointat.memory.margins import room_round
 from pointat.memory.masking import is_suspect
 from pointat.memory.pictures import Picture, ground_of, to_png
 from pointat.memory.sightings import Present, form_of
 
-_PICTURE_SIDE, _TEXT_WIDTH, _TALLEST_TEXT = 48, 192, 96
+_PICTURE_SIDE, _TEXT_WIDTH, _TALLEST_TEXT, _LEGIBLE = 48, 192, 96, 10
 _INK = 24
 
 
@@ -32,7 +33,8 @@ def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
             raise InputError(f"the box {tuple(box)} shows nothing that can be remembered")
         label = present.masker.mask_read(present.label_in(frame))
         name = element.text if element and element.role == "icon" else label
-        look = Look(form, size, line, _shares(_overlap(ink, box) or ink, frame), name, crop=crop)
+        aim, room = _shares(_overlap(ink, box) or ink, frame), room_round(present.pixels, frame)
+        look = Look(form, size, line, aim, name, crop=crop, room=room)
         return look, element.role if element else "image", frame
     frame = element.box
     # A box on a part of it means that part: a link in a sentence.
@@ -42,7 +44,8 @@ def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
         # What a field holds is the user's, so only its label is kept.
         return replace(look, text=present.masker.mask_read(present.label_in(frame))), element.role, frame
     private = bool(_suspects(present, frame))
-    crop = b"" if private or frame.height > _TALLEST_TEXT else to_png(present.pixels, frame, _TEXT_WIDTH)
+    legible = frame.height <= _TALLEST_TEXT and line * _TEXT_WIDTH / frame.width >= _LEGIBLE
+    crop = to_png(present.pixels, frame, _TEXT_WIDTH) if legible and not private else b""
     text = present.masker.hide(element.text) if private else present.masker.mask_read(element.text)
     return replace(look, text=text, digest=present.masker.digest(element.text), crop=crop), element.role, frame
 

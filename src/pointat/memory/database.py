@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pointat.core.errors import InputError
+from pointat.memory.masking import SALT_BYTES
 from pointat.memory.records import VERSION
 
 APPLICATION_ID = int.from_bytes(b"PtAt")
@@ -100,7 +101,7 @@ class Database:
                 return  # Another process was first.
             for statement in _SCHEMA:
                 connection.execute(statement)
-            connection.execute("INSERT INTO settings VALUES ('salt', ?)", (secrets.token_hex(16),))
+            connection.execute("INSERT INTO settings VALUES ('salt', ?)", (secrets.token_hex(SALT_BYTES),))
             connection.execute("COMMIT")
 
     def _inspect(self) -> None:

@@ -46,6 +46,10 @@ class Look:
     """A small PNG, or nothing where that might show personal data."""
     tones: tuple[int, int] = (0, 0)
     """The grey levels of its ground and of its ink."""
+    room: Edges = (0, 0, 0, 0)
+    """The bare ground on each side of a picture, as shares of its longer side."""
+    namesakes: int = 0
+    """How many texts on the screen spelled the instruction."""
     needs: Needs = "nothing"
     landmarks: tuple[Landmark, ...] = ()
     rank: tuple[int, int] = (0, 1)

@@ -8,15 +8,19 @@ import os
 import re
 import unicodedata
 
+from pointat.core.errors import InputError
+
 SECRET_VARIABLE = "POINTAT_MEMORY_SECRET"
+SALT_BYTES = 16
 
 _PERSONAL = re.compile(
-    r"(?P<email>[\w.+%'-]+(?:@[\w-]+(?:\.[\w-]+)*| ?@ ?[\w-]+(?:\.[\w-]+)+))"
+    r"(?P<email>[\w.+%'-]+(?:@[\w-]+(?:\.[\w-]+)*|(?: ?@ ?|%40)[\w-]+(?:\.[\w-]+)+))"
     r"|(?P<account>\b[a-z]{2}\d\d(?=(?:[ -]?[a-z]{4})?(?:[ -]?[a-z]?\d){6})"
     r"(?:[ -]?[a-z\d]{4}){2,7}(?:[ -]?[a-z]?\d\w?\w?)?\b)"
     r"|(?P<number>\+?\(?\d(?:[ ()./_\u2010-\u2015\u2212-]{0,3}\d){6,})"
-    r"|(?P<lead>(?:\b(?:account|acct|a/c|card|ending|phone|tel)\b(?: in| no| number)?|[*•·x]{2})[ .:#-]{0,3})"
-    r"(?P<digits>\d{4,6}(?![ ()./-]{0,3}\d))",
+    r"|(?P<lead>(?:\b(?:account|acct|a/c|card|visa|ending|ends|phone|mobile|tel|fax)(?: (?:in|with|is|no|number|id))*"
+    r"|[账帐卡尾]号|账户|电话|[*•·x]{2})[ .:#(\"'-]{0,3})"
+    r"(?P<digits>(?:[a-z]{1,4}-?)?\d(?:[ ./-]?\d){3,5}(?![ ()./-]{0,3}\d))",
     re.IGNORECASE,
 )
 _MASK = re.compile(r"<(email|account|number|private):[a-p]{12}>")
@@ -25,10 +29,14 @@ _LOOKALIKES = str.maketrans("i1|!0", "llllo")
 
 
 class Masker:
-    """Hashes under a lesson's salt, and under the user's secret if there is one."""
+    """Hashes under a lesson's salt, and under the user's secret too if the salt is sealed."""
 
     def __init__(self, salt: str) -> None:
-        self._key = bytes.fromhex(salt) + os.fsencode(os.environ.get(SECRET_VARIABLE, ""))
+        self._key = bytes.fromhex(salt)
+        if len(self._key) > SALT_BYTES:
+            if salt != sealed(salt[: 2 * SALT_BYTES]):
+                raise InputError(f"this lesson was taught with a secret: set {SECRET_VARIABLE} to the same one")
+            self._key += _secret()
 
     def mask(self, text: str) -> str:
         """The text on one line, with each address and number replaced by its kind and its hash."""
@@ -58,6 +66,15 @@ class Masker:
         # Letters only, so that a hash is never itself taken for a number.
         digits = hmac.digest(self._key, value.encode(errors="replace"), "sha256").hex()[:12]
         return "".join(chr(ord("a") + int(digit, 16)) for digit in digits)
+
+
+def sealed(salt: str) -> str:
+    """The salt for new lessons. With a secret it ends in a check, so that the wrong secret is an error, not a miss."""
+    return salt + hmac.digest(_secret(), bytes.fromhex(salt), "sha256").hex()[:8] if _secret() else salt
+
+
+def _secret() -> bytes:
+    return os.fsencode(os.environ.get(SECRET_VARIABLE, ""))
 
 
 def without_hashes(masked: str) -> str:

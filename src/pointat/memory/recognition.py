@@ -1,18 +1,22 @@
 """Deciding which look-alike, if any, is a lesson's element."""
 
+import numpy as np
+
 from pointat.memory.landmarks import familiarity, has_its_row, has_required, support
 from pointat.memory.lesson import Look
 from pointat.memory.sightings import Present, Shortlist, Sighting, sightings_of
 
 # Shares of the landmarks.
 _AT_HOME, _FAMILIAR, _LEAD = 0.5, 0.75, 0.3
-_VEIL = 0.78
+# Shares of brightness and of contrast.
+_VEIL, _FADED = 0.78, 0.55
+_COMPANY = 6
 
 
 def recognise(look: Look, present: Present, shortlist: Shortlist) -> list[Sighting]:
     """The element; nothing if it is gone; or several if there is no telling which it is."""
     found = _choose(look, sightings_of(look, present, shortlist), present)
-    return [each for each in found if not _is_veiled(look, each, present)]
+    return [each for each in found if not _is_dimmed(look, each, present) and not _is_faded(look, each, present)]
 
 
 def _choose(look: Look, alike: list[Sighting], present: Present) -> list[Sighting]:
@@ -40,12 +44,14 @@ def is_its_screen(look: Look, present: Present) -> bool:
 
 
 def _may_roam(look: Look, sighting: Sighting, present: Present) -> bool:
-    if look.needs == "place" or _is_a_part(sighting, present):
+    left, _, right, _ = sighting.box
+    restyled = look.form == "text" and not 0.8 < (right - left) / (look.size[0] * sighting.zoom) < 1.25
+    if look.needs == "place" or restyled or _is_a_part(sighting, present):
         return False
     return look.needs == "nothing" or familiarity(look, present) >= _FAMILIAR
 
 
-def _is_veiled(look: Look, sighting: Sighting, present: Present) -> bool:
+def _is_dimmed(look: Look, sighting: Sighting, present: Present) -> bool:
     """Whether it has been dimmed behind a dialog, where a click would hit the veil and not it."""
     (ground, ink), (old_ground, old_ink) = present.tones(sighting), look.tones
     lightest = max(ground, ink)
@@ -54,6 +60,18 @@ def _is_veiled(look: Look, sighting: Sighting, present: Present) -> bool:
         return False
     # A screen that is dim all over has nothing in front.
     return bool((present.pixels[::2, ::2].min(axis=2) > 1.2 * lightest).mean() > 0.001)
+
+
+def _is_faded(look: Look, sighting: Sighting, present: Present) -> bool:
+    """Any other veil, pale or on a new theme: it and its neighbours have lost their contrast, and something has not."""
+    contrast = present.contrast(sighting.box)
+    if contrast >= _FADED * abs(look.tones[0] - look.tones[1]):
+        return False
+    others = [each.box for each in present.elements if not sighting.covers(each.box.center)]
+    others.sort(key=lambda box: float(np.hypot(*np.subtract(box.center, sighting.centre))))
+    contrasts = [present.contrast(box) for box in others]
+    faint = _FADED * max(contrasts, default=0)
+    return contrast < faint and sum(each < faint for each in contrasts[:_COMPANY]) >= 2
 
 
 def _is_stacked(sighting: Sighting, all_found: list[Sighting]) -> bool:

@@ -10,7 +10,7 @@ from typing import IO, Any, get_args
 from pointat.core.errors import InputError
 from pointat.core.scene import Role
 from pointat.memory.lesson import Form, Landmark, Lesson, Look, Needs
-from pointat.memory.masking import Masker
+from pointat.memory.masking import SALT_BYTES, Masker
 from pointat.memory.pictures import from_png
 
 VERSION = 1
@@ -33,7 +33,7 @@ def to_record(lesson: Lesson) -> dict[str, Any]:
     return {
         **{name: getattr(lesson, name) for name in ("words", "label", "role", "action", "salt")},
         **{name: getattr(look, name) for name in ("form", "size", "line", "aim", "text", "digest")},
-        **{name: getattr(look, name) for name in ("tones", "needs", "rank")},
+        **{name: getattr(look, name) for name in ("tones", "room", "namesakes", "needs", "rank")},
         "crop": _encoded(look.crop),
         "landmarks": marks,
     }
@@ -42,7 +42,7 @@ def to_record(lesson: Lesson) -> dict[str, Any]:
 def from_record(record: Any, number: int = 0) -> Lesson:
     """The lesson of a record that has its history too. It raises one of `MALFORMED`."""
     at, among = (int(each) for each in _numbers(record["rank"], 2, 0))
-    if at >= among or not ACTION.fullmatch(record["action"]) or len(bytes.fromhex(record["salt"])) < 16:
+    if at >= among or not ACTION.fullmatch(record["action"]) or len(bytes.fromhex(record["salt"])) < SALT_BYTES:
         raise ValueError("a field is out of range")
     look = Look(
         form=_one_of(record["form"], get_args(Form)),
@@ -53,6 +53,8 @@ def from_record(record: Any, number: int = 0) -> Lesson:
         digest=_text(record["digest"]),
         crop=base64.b64decode(record["crop"], validate=True),
         tones=_numbers(record["tones"], 2, 0, 255),
+        room=_numbers(record["room"], 4, 0, 1),
+        namesakes=int(_numbers([record["namesakes"]], 1, 0)[0]),
         needs=_one_of(record["needs"], get_args(Needs)),
         landmarks=tuple(map(_landmark, record["landmarks"])),
         rank=(at, among),
@@ -101,7 +103,8 @@ def read_lessons(path: Path) -> Iterator[Lesson]:
             try:
                 yield from [_imported(json.loads(line))] if line.strip() else []
             except MALFORMED as error:
-                raise InputError(f"{name}, line {number}: this is not a whole lesson") from error
+                reason = error if isinstance(error, InputError) else "this is not a whole lesson"
+                raise InputError(f"{name}, line {number}: {reason}") from error
 
 
 def _version(line: bytes) -> int | None:

@@ -1,18 +1,19 @@
 """Everything on the present screen that looks like a lesson's element."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Hamming
 
 from pointat.core.arrays import Floats, Pixels
 from pointat.core.boxes import centres, reading_order
 from pointat.core.geometry import Box
 from pointat.core.scene import Element
 from pointat.memory.lesson import Edges, Form, Look
+from pointat.memory.margins import has_grown
 from pointat.memory.masking import Masker, folded
 from pointat.memory.pictures import ALIKE, Match, Picture
 from pointat.perception.crops import cut
@@ -52,10 +53,10 @@ class Present:
     def __init__(self, pixels: Pixels, sight: Sight, masker: Masker) -> None:
         self.pixels, self.sight, self.masker = pixels, sight, masker
         self.elements = sight.scene.elements
-        shown = [(at, text) for at, text, source in sight.words if source in ("own", "value")]
-        shown = [(at, text) for at, text in shown if self.elements[at].role != "icon"]
-        self.texts = [text for _, text in shown]
-        self.boxes: Floats = sight.boxes[[at for at, _ in shown]]
+        shown = [x for x in sight.words if x[2] in ("own", "value") and self.elements[x[0]].role != "icon"]
+        self.texts = [text for _, text, _ in shown]
+        self.in_field = [source == "value" for _, _, source in shown]
+        self.boxes: Floats = sight.boxes[[at for at, _, _ in shown]]
         self.centres = centres(self.boxes)
 
     @cached_property
@@ -75,6 +76,10 @@ class Present:
         grey = cut(self.pixels, *sighting.box).mean(axis=2)
         ground, darkest, lightest = (round(float(level)) for level in (np.median(grey), grey.min(), grey.max()))
         return ground, darkest if ground - darkest > lightest - ground else lightest
+
+    def contrast(self, box: Sequence[float]) -> int:
+        """The widest range of any one colour in a box."""
+        return int(np.ptp(cut(self.pixels, *box), axis=(0, 1)).max())
 
     def aimed(self, look: Look, sighting: Sighting) -> Box:
         left, top, right, bottom = sighting.box
@@ -139,8 +144,10 @@ def _is_squarish(width: float, height: float) -> bool:
 
 
 def _nearly_spelled(first: str, second: str) -> bool:
+    """A letter more or less is another word: the picture of "Invoice" is found in "Invoices"."""
+    ours, theirs = folded(first), folded(second)
     same_numbers = re.findall(r"\d", first) == re.findall(r"\d", second)
-    return same_numbers and Levenshtein.distance(folded(first), folded(second)) <= min(len(second) // 4, 2)
+    return same_numbers and len(ours) == len(theirs) and Hamming.distance(ours, theirs) <= min(len(second) // 4, 2)
 
 
 def _pictures(look: Look, present: Present, shortlist: Shortlist, zoom: float) -> list[Sighting]:
@@ -150,7 +157,8 @@ def _pictures(look: Look, present: Present, shortlist: Shortlist, zoom: float) -
     def take(matches: Iterable[Match]) -> None:
         for match in sorted(matches, key=lambda each: each.difference):
             if match.difference <= ALIKE and not any(each.covers(Sighting(*match).centre) for each in found):
-                found.append(Sighting(*match))
+                grown = match.is_same and has_grown(present.pixels, match.box, look.room)
+                found.append(Sighting(match.box, match.zoom, ALIKE if grown else match.difference))
 
     side = max(look.size[0] * (look.aim[2] - look.aim[0]), look.size[1] * (look.aim[3] - look.aim[1]), 1)
     zooms = {each.id: max(each.box.width, each.box.height) / side for each in present.elements}

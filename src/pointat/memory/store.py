@@ -16,7 +16,7 @@ from pointat.core.errors import InputError
 from pointat.memory import records
 from pointat.memory.database import Database
 from pointat.memory.lesson import Lesson
-from pointat.memory.masking import Masker
+from pointat.memory.masking import Masker, sealed, without_hashes
 from pointat.memory.merging import merged, repeats
 from pointat.memory.naming import key_of, name_of
 
@@ -157,7 +157,10 @@ class Memory:
         return lessons
 
     def _for_words(self, connection: sqlite3.Connection, words: str) -> list[Lesson]:
-        filed = self._select(connection, "key = ? ORDER BY id", key_of(Masker(self._salt).mask(words)))
+        masked = Masker(self._salt).mask(words)
+        filed = self._select(connection, "key = ? ORDER BY id", key_of(masked))
+        if masked == without_hashes(masked):
+            return [lesson for lesson in filed if lesson.words == without_hashes(lesson.words)]
         names = {salt: name_of(Masker(salt).mask(words)).words for salt in {lesson.salt for lesson in filed}}
         return [lesson for lesson in filed if name_of(lesson.words).words == names[lesson.salt]]
 
@@ -188,7 +191,7 @@ class Ledger:
 
     def __init__(self, memory: Memory) -> None:
         self._memory, self._database = memory, memory._database
-        self.salt = memory._salt
+        self.salt = sealed(memory._salt)
 
     def lessons_for(self, words: str) -> list[tuple[Lesson, Vectors | None]]:
         query = "SELECT encoders, instruction, label, visual FROM vectors WHERE lesson = ?"

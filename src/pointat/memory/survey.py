@@ -14,6 +14,7 @@ from pointat.memory.landmarks import ANYWHERE, has_required, holds, is_level
 from pointat.memory.lesson import Edges, Landmark, Look, Needs
 from pointat.memory.pictures import Picture, to_png
 from pointat.memory.sightings import Present, Shortlist, Sighting, in_reading_order, sightings_of
+from pointat.perception.detector import STATES
 
 _TEXTS, _ICONS, _CONSIDERED, _CELLS = 6, 4, 12, 4
 _ICON_SIDE = 20
@@ -21,29 +22,35 @@ _INTRICATE = 4.0
 # These mean whatever they stand beside.
 _COMMONPLACE = re.compile(r"(?:ok|yes|no|cancel|close|apply|done|more|chevron|caret|expand|collapse)\b|\d+$", re.I)
 _DESTRUCTIVE = re.compile(r"(?:delete|remove|trash)$", re.I)
+_ANSWER = re.compile(r"(?:ok|yes|no|cancel|confirm|continue|proceed|accept|allow|deny|delete|remove|discard)\b", re.I)
+# Every application has these icons, and they act on whatever page they are on.
+_EVERYDAY = re.compile(
+    r"(?:add|minus|check|search|settings|sliders|menu|arrow|undo|redo|refresh|sync|reset|share|download|upload|import"
+    r"|export|save|print|copy|cut|paste|delete|edit|send|reply|archive|link|filter|star|heart|info|help|power)\b"
+)
+# A placeholder has less contrast than this, and what is typed has more.
+_PLACEHOLDER = 165
 
 
 def situated(look: Look, frame: Box, present: Present, shortlist: Shortlist, words: str, counted: bool) -> Look:
     """The look with its spatial context. `counted` says that the words pick by order, as "the last one" does."""
     own = Sighting(frame, 1.0)
     twins = [each for each in sightings_of(look, present, shortlist) if not own.covers(each.centre)]
-    is_field = look.form in ("box", "mark")
-    survey = _Survey(present, own, twins, is_field)
-    label, destructive = present.label_in(frame) if is_field else "", bool(_DESTRUCTIVE.match(look.text))
-    look = replace(look, landmarks=survey.landmarks(words, label, counted=counted, destructive=destructive))
+    survey = _Survey(present, look, frame, twins)
+    look = replace(look, landmarks=survey.landmarks(words, counted))
     equals = in_reading_order([own, *(twin for twin in twins if twin.is_same and has_required(look, twin, present))])
-    needs = "place" if counted else _needs(look, bool(twins))
+    needs = "place" if counted else _needs(look, bool(twins), survey.is_everyday())
     return replace(look, tones=present.tones(own), needs=needs, rank=(equals.index(own), len(equals)))
 
 
-def _needs(look: Look, has_twins: bool) -> Needs:
+def _needs(look: Look, has_twins: bool, everyday: bool) -> Needs:
     anchored = any(mark.required for mark in look.landmarks)
     if not anchored and (look.form in ("box", "mark") or _COMMONPLACE.match(look.text)):
         return "place"
     if has_twins and look.form in ("picture", "text") and any(map(_names_a_row, look.landmarks)):
         return "nothing"  # Its row vouches for it, whatever has become of the other rows.
     distinctive = look.form == "picture" and not has_twins and Picture(look.crop, look.size).intricacy >= _INTRICATE
-    return "nothing" if distinctive else "screen"
+    return "nothing" if distinctive and not everyday else "screen"
 
 
 def _names_a_row(mark: Landmark) -> bool:
@@ -53,8 +60,12 @@ def _names_a_row(mark: Landmark) -> bool:
 class _Survey:
     """The surroundings of an element that is being taught."""
 
-    def __init__(self, present: Present, own: Sighting, twins: Sequence[Sighting], is_field: bool) -> None:
-        self._present, self._own, self._twins, self._line = present, own, twins, present.sight.line
+    def __init__(self, present: Present, look: Look, frame: Box, twins: Sequence[Sighting]) -> None:
+        own, is_field = Sighting(frame, 1.0), look.form in ("box", "mark")
+        self._present, self._look, self._own, self._twins, self._line = present, look, own, twins, present.sight.line
+        within = [each for each in present.elements if own.covers(each.box.center)]
+        self._element = min(within, key=lambda each: abs(each.box.width - frame.width), default=None)
+        self._label = present.label_in(frame) if is_field else ""
         offsets = np.abs(np.array([twin.centre for twin in twins]).reshape(-1, 2) - own.centre)
         beside, stacked = offsets[:, 1] < self._line, offsets[:, 0] < 2 * self._line
         self._pitch = offsets[beside, 0].min(initial=ANYWHERE), offsets[stacked & ~beside, 1].min(initial=ANYWHERE)
@@ -74,24 +85,54 @@ class _Survey:
         if card is not None:
             self._within_reach = boxes.holds(card[None], present.boxes)[0]
 
-    def landmarks(self, words: str, label: str, *, counted: bool, destructive: bool) -> tuple[Landmark, ...]:
-        """`label` is a field's. With `counted`, the instruction picks among the twins by order and not by content.
+    def is_everyday(self) -> bool:
+        """Whether it is surely one of the icons that every application has. Any drawing gets some name."""
+        sight = self._present.sight
+        glyph = sight.glyph[self._element.id] if self._element else -1
+        return bool(_EVERYDAY.match(self._look.text) and glyph >= 0 and sight.glyphs.chances[glyph, 0] >= 0.3)
 
-        A `destructive` element is tied to its row even if it has no twin: tomorrow's only row may be another.
-        """
+    def landmarks(self, words: str, counted: bool) -> tuple[Landmark, ...]:
+        """With `counted`, the instruction picks among the twins by order and not by content."""
         icons, mentioned = self._icons(), self._mentioned(words)
-        labels = [] if counted else [at for at in self._order if self._present.texts[at] == label][:1]
+        labels = [] if counted else self._labels()
         required = [self._named(at) for at in mentioned] + [self._text(at, loose=True) for at in labels]
         if not counted:
             # A heading rules out twins only until the rows are sorted.
             own_words = self._cells(self._reachable(mentioned + labels), list(self._twins))
             required += self._telling(self._left(own_words, self._twins), icons)
         row = [self._text(at, loose=True) for at in self._row]
-        if destructive and not required and not self._twins:
-            required = row[:_CELLS]
+        if not self._twins:
+            required += [self._text(at) for at in self._question()]
+            if not required and _DESTRUCTIVE.match(self._look.text):
+                required = row[:_CELLS]  # Tomorrow's only row may be another.
         nearby = [self._text(at) for at in self._order[:_TEXTS]] + icons
         nearby += [mark for mark in row[:2] if all(mark.digest != other.digest for other in nearby)]
         return (*(replace(mark, required=True) for mark in dict.fromkeys(required)), *nearby)
+
+    def _labels(self) -> list[int]:
+        """What names a field: its label, or else its placeholder."""
+        if self._label:
+            return [at for at in self._order if self._present.texts[at] == self._label][:1]
+        if not self._inner or not self._element or self._element.role != "input":
+            return []
+        (left, _, right, _), middle, reach = self._own.box, self._own.centre[1], 0.4 * self._line
+        inside = left + reach, middle - reach, right - reach, middle + reach
+        return self._inner[:1] if self._present.contrast(inside) < _PLACEHOLDER else []
+
+    def _question(self) -> list[int]:
+        """What a dialog says above its button. The same button under other words does another thing."""
+        present, element = self._present, self._element
+        if self._look.form not in ("text", "picture") or element is None or element.role in ("icon", "image"):
+            return []
+        in_dialog = element.role == "button" and present.sight.states[element.id, STATES.index("overlay")] > 0.5
+        if not in_dialog and not _ANSWER.match(element.text):
+            return []
+        above = [at for at in self._order if present.boxes[at, 3] <= self._own.box[1] and not present.in_field[at]]
+        panels = present.sight.panels.boxes
+        panels = panels[boxes.holds(panels, np.array([self._own.box], np.float32))[:, 0]]
+        held = (np.compress(inside, above).tolist() for inside in boxes.holds(panels, present.boxes[above]))
+        texts = next(filter(None, held), above)
+        return texts if len(texts) <= _TEXTS else [at for at in texts[:_TEXTS] if present.texts[at].endswith("?")]
 
     def _card(self) -> Floats | None:
         """The smallest outline round it and some text, if its twins are laid out alike and none is in there too."""
@@ -106,20 +147,30 @@ class _Survey:
         """A lesson for "delete Invoice 42" is about that invoice even on a day when it is the only one."""
         said = set(words_of(words)) - FILLER
         names = set(words_of(" ".join(re.findall(r"(?<=\s)[A-Z]\w+|\S*[\d@]\S*", words))))
-        texts, covered = [], set(words_of(" ".join(self._present.texts[at] for at in self._own_texts)))
-        for at in self._reachable(self._row) + self._order:
+        covered = set(words_of(" ".join(self._present.texts[at] for at in self._own_texts)))
+        row, nearest = self._reachable(self._row), self._reachable(self._order[:_TEXTS])
+        texts: dict[int, set[str]] = {}
+        for at in dict.fromkeys(row + self._order):
             shown = set(words_of(self._present.texts[at])) - FILLER
-            shared, short = (shown & said) - covered, 3 * len(shown & said) >= len(shown)
-            in_row = at in self._row and self._within_reach[at]
-            if (shared & names and (in_row or short)) or (shared and in_row and shown <= said):
-                covered |= shared
-                texts.append(at)
-        return texts
+            common = shown & said
+            if _has_number(said) and _has_number(shown) and not _has_number(common):
+                continue
+            new, short = common - covered, 3 * len(common) >= len(shown)
+            named = (new & names and (at in row or short)) or (new and short and at in row + nearest)
+            # A name may be in a list at the side as well as in the heading, and there is no telling which counts.
+            again = short and common & names and common in texts.values() and not self._twins
+            if named or again:
+                covered |= new
+                texts[at] = common
+        return list(texts)[:_TEXTS]
 
     def _named(self, at: int) -> Landmark:
         if self._within_reach[at] and (at in self._row or min(self._pitch) < ANYWHERE):
             return self._text(at, loose=True)
-        return Landmark((-ANYWHERE, -ANYWHERE, ANYWHERE, ANYWHERE), digest=self._present.digests[at])
+        # One of many moves with its row, away from any heading. One alone stays about where it is.
+        offset = self._present.centres[at] - self._own.centre
+        slack = np.full(2, 2 * ANYWHERE) if self._twins else 2 * self._line + 0.5 * np.abs(offset)
+        return Landmark(_edges(offset, slack), digest=self._present.digests[at])
 
     def _telling(self, twins: list[Sighting], icons: list[Landmark]) -> list[Landmark]:
         """Enough landmarks to rule out these twins, and others like them that have yet to appear."""
@@ -182,13 +233,21 @@ class _Survey:
     def _window(self, centre: Floats) -> Edges:
         offset = centre - self._own.centre
         slack = np.minimum(np.array([0.8, 0.6]) * self._line + 0.15 * np.abs(offset), 0.45 * np.array(self._pitch))
-        left, top, right, bottom = (round(float(edge), 1) for edge in (*(offset - slack), *(offset + slack)))
-        return left, top, right, bottom
+        return _edges(offset, slack)
 
     def _distances(self, others: Floats) -> Floats:
         across, down = boxes.gaps(np.array([self._own.box], np.float32), others)
         # What is level with an element belongs to it more than what is as near above or below.
         return np.asarray(np.hypot(across[0].clip(0), 2 * down[0].clip(0)))
+
+
+def _has_number(words: set[str]) -> bool:
+    return any(word[0].isdigit() for word in words)
+
+
+def _edges(middle: Floats, slack: Floats) -> Edges:
+    left, top, right, bottom = np.r_[middle - slack, middle + slack].astype(float).round(1).tolist()
+    return left, top, right, bottom
 
 
 def _remoteness(mark: Landmark) -> float:

@@ -8,13 +8,15 @@ from pointat.core.arrays import Pixels
 from pointat.core.errors import InputError
 from pointat.core.geometry import Box
 from pointat.core.result import Candidate
+from pointat.core.scene import Element
 from pointat.core.target import Target
 from pointat.language.instructions import readings_of
+from pointat.language.query import Query
 from pointat.language.words import words_of
 from pointat.memory.appearance import appearance
 from pointat.memory.landmarks import has_required
 from pointat.memory.lesson import Lesson
-from pointat.memory.masking import Masker
+from pointat.memory.masking import Masker, folded
 from pointat.memory.naming import name_of, spelled_out
 from pointat.memory.recognition import is_at_home, is_its_screen, recognise
 from pointat.memory.records import ACTION
@@ -28,9 +30,9 @@ from pointat.perception.perceiver import Sight
 _ROLES = {
     "button": ("button", "icon", "image", "link", "tab", "menu_item", "text"),
     "icon": ("icon", "image"),
-    "image": ("icon", "image"),
     "input": ("input", "dropdown"),
 }
+_CONTROLS = ("button", "link", "tab", "menu_item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,13 +83,14 @@ class Tutor:
         shortlist = partial(self._encoders.shortlist, vectors, sight)
         counted = is_counted(target, look.text)
         look = situated(look, frame, present, shortlist, words, counted)
+        look = replace(look, namesakes=len(_namesakes(lesson, sight)))
         found = recognise(look, present, shortlist)
         if len(found) != 1 or not box.contains(present.aimed(look, found[0]).center):
             raise InputError(f"what is in the box {tuple(box)} cannot be told from the rest of the screen")
         return replace(lesson, look=look), vectors
 
     def lessons_for(self, target: str | Target, *, exactly: bool = False) -> list[tuple[Lesson, Vectors | None]]:
-        """Those for this instruction. "The Save icon" serves for "Save", but never for "the Save button"."""
+        """Those for this instruction. Unless `exactly`, one that has or lacks a role word will do."""
         words = spelled_out(target)
         filed = self.ledger.lessons_for(words)
         if not filed:
@@ -97,7 +100,7 @@ class Tutor:
         return [pair for pair, role in zip(filed, roles, strict=True) if role == asked] or [
             (lesson, vectors)
             for (lesson, vectors), role in zip(filed, roles, strict=True)
-            if not exactly and (not asked or (not role and lesson.role in _ROLES.get(asked, (asked,))))
+            if not exactly and _serves(lesson, role, asked)
         ]
 
     def recall(
@@ -105,6 +108,8 @@ class Tutor:
     ) -> list[Recollection]:
         recollections, renewed = [], {}
         for lesson, vectors in lessons:
+            if _is_upstaged(lesson, sight):
+                continue
             if vectors is None or vectors.encoders != self._encoders.identity:
                 vectors = renewed[lesson.id] = self._encoders.embed(lesson)
             present = Present(pixels, sight, Masker(lesson.salt))
@@ -116,6 +121,38 @@ class Tutor:
         if (used := [each.lesson for each in recollections if each.boxes]) or renewed:
             self.ledger.note_use(used, renewed)
         return recollections
+
+
+def _serves(lesson: Lesson, role: str, asked: str) -> bool:
+    """A lesson for "the Save icon" serves for "Save". One for "the new tab" on a plus sign does not for "New"."""
+    if asked:
+        return not role and lesson.role in _ROLES.get(asked, (asked,))
+    return role in ("button", "icon") or not (lesson.role == "icon" or role in words_of(lesson.look.text))
+
+
+def _namesakes(lesson: Lesson, sight: Sight) -> list[Element]:
+    name = folded(name_of(lesson.words).words)
+    return [each for each in sight.scene.elements if each.role != "icon" and folded(each.text) == name]
+
+
+def _is_upstaged(lesson: Lesson, sight: Sight) -> bool:
+    """Whether a control of its very name has come up, as when the icon taught as "Save" opens a dialog with a Save."""
+    controls = [each for each in _namesakes(lesson, sight) if each.role in _CONTROLS]
+    look = lesson.look
+    if len(controls) <= look.namesakes:
+        return False
+    # More of its own kind are twins, which its landmarks tell apart.
+    return look.form != "text" or folded(controls[0].text) != folded(look.text)
+
+
+def is_positional(target: str | Target, text: str) -> bool:
+    """Whether the words pick by order, by a part of the screen or by a box, which say nothing lasting of an element."""
+    return is_counted(target, text) or any(_is_pinned(reading.query) for reading in readings_of(target))
+
+
+def _is_pinned(query: Query) -> bool:
+    anchors = (anchor for _, anchor in query.relations)
+    return bool(query.zone or any(isinstance(each, Box) or each.nth or _is_pinned(each) for each in anchors))
 
 
 def is_counted(target: str | Target, text: str) -> bool:

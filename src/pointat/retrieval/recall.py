@@ -11,7 +11,7 @@ from pointat.core.target import Target
 from pointat.language.instructions import readings_of
 from pointat.memory.lesson import Lesson
 from pointat.memory.store import Memory
-from pointat.memory.tutor import Recollection, Tutor, is_counted
+from pointat.memory.tutor import Recollection, Tutor, is_positional
 from pointat.memory.vectors import Encoders
 from pointat.perception.perceiver import Sight
 from pointat.retrieval.fast import THRESHOLD, FastGrounder
@@ -43,7 +43,7 @@ class Recall:
         if not answers:
             return _vetoed(cold) if cold and _is_gone(recalled, cold.candidates[0]) else cold
         best = answers[0][0]
-        if cold and best.lesson.failures and not _same(answers[0][1], cold.candidates[0].box):
+        if cold and best.lesson.failures:
             return cold
         ours = [_candidate(each, box, len(answers), cold.candidates) for each, box in answers]
         others = [each for each in cold.candidates if not any(_same(each.box, box) for _, box in answers)]
@@ -96,8 +96,8 @@ class Recall:
         if behind := self._behind(pixels, sight, target, result.box):
             self._tutor.ledger.note_success(behind)
             return True
-        # What is first today is not first tomorrow, so order is left to be worked out afresh.
-        if result.confidence < CONFIDENT or is_counted(target, result.candidates[0].text):
+        # What is first today is not first tomorrow, so place is left to be worked out afresh.
+        if result.confidence < CONFIDENT or is_positional(target, result.candidates[0].text):
             return False
         try:
             lesson, vectors = self._tutor.study(pixels, sight, target, result.box, result.action, None)
@@ -146,7 +146,7 @@ def _candidate(recollection: Recollection, box: Box, equals: int, cold: tuple[Ca
     lesson = recollection.lesson
     known = next((each for each in cold if _same(each.box, box)), Candidate(box, 0.0, "", lesson.role))
     score = (_trust(lesson) - 0.2 * recollection.difference) / equals
-    score = max(score, known.score) if equals == 1 else score
+    score = max(score, known.score) if equals == 1 and not lesson.failures else score
     # A stored text may be masked, so the screen's own is shown where it has one.
     under = (x.text for x in recollection.present.elements if x.role != "icon" and _same(x.box, box))
     text = lesson.label if lesson.look.form == "picture" else next(under, lesson.label)
