@@ -1,0 +1,1 @@
+"""`pointat serve`: the JSON API, OmniParser's routes and the page."""

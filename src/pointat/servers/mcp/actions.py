@@ -1,0 +1,103 @@
+"""The tools that touch a live screen. Each needs at most one approval, so none is half done when it asks."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeAlias
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.types import InputRequiredResult
+from pydantic import Field
+
+from pointat.automation.screen import Screen
+from pointat.automation.scrolling import Direction
+from pointat.servers.mcp.approval import with_approval
+from pointat.servers.mcp.live import LiveScreen
+from pointat.servers.mcp.tools import tool
+from pointat.servers.schemas import Instruction
+
+Target = Annotated[str | None, Field(description='Words, such as "delete in the row of Invoice 42".')]
+ElementId = Annotated[int | None, Field(description="In place of words: an id from the latest parse.")]
+Secret = Annotated[bool | None, Field(description="Keep the text out of the trace. By default the label decides.")]
+Reply: TypeAlias = str | InputRequiredResult
+
+_POINTER_ACTIONS = {
+    "click": "Click or tap a target.",
+    "double_click": "Double-click a target.",
+    "right_click": "Right-click a target.",
+    "long_press": "Press a target and hold it for a moment.",
+    "hover": "Move the pointer over a target.",
+}
+
+
+def add_actions(server: MCPServer[Any], live: LiveScreen) -> None:
+    action = tool(server, acts=True)
+
+    async def act(context: Context, work: Callable[[Screen], Any]) -> Reply:
+        dry_run = live.screen.safeguards is not None and live.screen.safeguards.dry_run
+        return await with_approval(live, context, work) or ("dry run: nothing was sent" if dry_run else "done")
+
+    def add_pointer_action(name: str, description: str) -> None:
+        async def point(context: Context, target: Target = None, element: ElementId = None) -> Reply:
+            return await act(context, lambda screen: getattr(screen, name)(live.place(target, element)))
+
+        point.__name__, point.__doc__ = name, description
+        action(point)
+
+    for name, description in _POINTER_ACTIONS.items():
+        add_pointer_action(name, description)
+
+    @action
+    async def fill(
+        context: Context, text: str, target: Target = None, element: ElementId = None, secret: Secret = None
+    ) -> Reply:
+        """Click a field and replace its text."""
+        return await act(context, lambda screen: screen.fill(live.place(target, element), text, secret=secret))
+
+    @action
+    async def type(context: Context, text: str, secret: Secret = None) -> Reply:
+        """Type wherever the caret is. A newline is Enter."""
+        return await act(context, lambda screen: screen.type(text, secret=secret))
+
+    @action
+    async def press(context: Context, keys: str) -> Reply:
+        """Press one key or chord, such as "Enter", "Escape" or "ctrl+s"."""
+        return await act(context, lambda screen: screen.press(keys))
+
+    @action
+    async def check(context: Context, target: Instruction, checked: bool = True) -> Reply:
+        """Bring a checkbox, a radio button or a switch into that state. To toggle one by its id, use click."""
+        return await act(context, lambda screen: screen.check(target, checked))
+
+    @action
+    async def drag(
+        context: Context,
+        target: Target = None,
+        element: ElementId = None,
+        to_target: Target = None,
+        to_element: ElementId = None,
+    ) -> Reply:
+        """Drag one target onto another."""
+        return await act(
+            context, lambda screen: screen.drag(live.place(target, element), live.place(to_target, to_element))
+        )
+
+    @action
+    async def scroll(
+        context: Context,
+        direction: Direction = "down",
+        pixels: Annotated[int | None, Field(ge=1, le=20_000, description="By default, over half a screen.")] = None,
+        target: Target = None,
+        element: ElementId = None,
+    ) -> Reply:
+        """Scroll the pane that holds the target, or with no target the middle of the screen."""
+
+        def work(screen: Screen) -> None:
+            screen.scroll(
+                direction, pixels, at=None if (target, element) == (None, None) else live.place(target, element)
+            )
+
+        return await act(context, work)
+
+    @action
+    async def scroll_to(context: Context, target: Instruction, direction: Direction = "down") -> Reply:
+        """Scroll until the target is in view."""
+        return await act(context, lambda screen: screen.scroll_to(target, direction))
