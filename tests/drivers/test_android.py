@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from pointat import Box, DriverError, NotFound, Point, Screen
+from pointat import Box, DriverError, ExpectationFailed, NotFound, Point, Screen
 from pointat.drivers.android import AndroidDriver
 from pointat.drivers.protocol import press
 
@@ -185,8 +185,13 @@ def test_an_old_device_clears_a_field_without_key_combinations(phone, driver):
 def test_a_protected_window_is_reported(phone, finder):
     phone.show(Image.new("RGB", (360, 640), "black"))
 
+    screen = Screen.android(finder=finder, timeout=0, **phone.address)
+
     with pytest.raises(NotFound, match="FLAG_SECURE"):
-        Screen.android(finder=finder, timeout=0, **phone.address).click("Pay")
+        screen.click("Pay")
+    for claim in (screen.expect("Pay").to_be_visible, screen.expect("Pay").to_be_hidden):
+        with pytest.raises(ExpectationFailed, match="FLAG_SECURE"):
+            claim()
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,30 @@ def test_every_named_key_arrives_or_is_refused(open_page):
     assert len(set(page.evaluate("heard"))) == len(NAMED_KEYS) - len(refused)
 
 
+def test_shift_changes_a_letter_or_a_digit_as_on_a_keyboard(open_page):
+    page = open_page("<input>")
+    page.focus("input")
+
+    for keys in (["a"], ["shift", "a"], ["B"], ["1"], ["shift", "1"]):
+        press(PlaywrightDriver(page), *keys)
+
+    assert page.input_value("input") == "aAB1!"
+
+
+def test_a_screenshot_outlasts_a_navigation(open_page, tmp_path):
+    restless = tmp_path / "restless.html"
+    restless.write_text("""<p>Loading<script>
+        const hops = +location.search.slice(1);
+        setTimeout(() => hops < 8 ? location.search = hops + 1 : document.body.style.background = "black", 60);
+    </script>""")
+    page = open_page("")
+    page.goto(restless.as_uri(), wait_until="commit")
+    driver = PlaywrightDriver(page)
+
+    corners = (Image.open(io.BytesIO(driver.screenshot())).convert("L").getpixel((0, 0)) for _ in range(500))
+    assert 0 in corners
+
+
 def test_no_key_stays_down_after_a_failure(open_page):
     page = open_page("<script>heard = []; onkeyup = event => heard.push(event.key)</script>")
 

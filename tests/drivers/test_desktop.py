@@ -4,18 +4,28 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pointat import Box, DriverError, Point, Screen
+from pointat import Box, DriverError, Point, Screen, Target
+from pointat.drivers import desktop
 from pointat.drivers.desktop import DesktopDriver, on_desktop
 from pointat.drivers.protocol import press
 
 TEXTS = ["Zoë 你好", "50%s a&b's", "1234567890" * 4, 'yz YZ @€ß^`~ {[|]} "Ä" $(id)', "two\nlines\there"]
+QT_FIELD = """
+from PyQt5.QtWidgets import QApplication, QLineEdit
+application = QApplication([])
+field = QLineEdit("what was here before", windowTitle="Rename")
+field.returnPressed.connect(lambda: print(field.text(), flush=True))
+field.show()
+application.exec()
+"""
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs an X server")
 
 
@@ -30,24 +40,39 @@ def display():
 
 
 @pytest.fixture
-def app(display):
+def run(display, tmp_path):
+    """Starts a program on the display for the length of a `with` block, with none of the user's settings."""
+    subprocess.run(["setxkbmap", "-display", display, "us"], check=True)
+    environment = {"DISPLAY": display, "HOME": str(tmp_path), "PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8"}
+    environment |= {"DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "memory", "NO_AT_BRIDGE": "1"}
+    environment |= {"XDG_RUNTIME_DIR": str(tmp_path)}
+
+    @contextmanager
+    def run(*command):
+        if not shutil.which(command[0]):
+            pytest.skip(f"needs {command[0]}")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        with subprocess.Popen(command, env=environment, **pipes) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    return run
+
+
+@pytest.fixture
+def app(run):
     """A function that runs Tcl in the application, again and again if need be, until the result is as expected."""
     pytest.importorskip("tkinter")
-    subprocess.run(["setxkbmap", "-display", display, "us"], check=True)
-    command = [sys.executable, Path(__file__).with_name("notes_app.py")]
-    environment = os.environ | {"DISPLAY": display, "LC_ALL": "C.UTF-8"}
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
-    ) as process:
+    with run(sys.executable, Path(__file__).with_name("notes_app.py")) as process:
 
         def tcl(script, until=None):
-            for _ in range(100):
+            def ask():
                 print(script, file=process.stdin, flush=True)
-                result = json.loads(process.stdout.readline())
-                if until in (None, result):
-                    break
-                time.sleep(0.05)
-            return result
+                return json.loads(process.stdout.readline())
+
+            return ask() if until is None else eventually(ask, until)
 
         tcl("update")
         yield tcl
@@ -60,6 +85,13 @@ def driver(display, app):
         driver.click("left", 1)
         assert app("focus", until=".body") == ".body"
         yield driver
+
+
+def eventually(ask, expected):
+    deadline = time.monotonic() + 20
+    while (answer := ask()) != expected and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return answer
 
 
 def assert_shows(app, script, expected):
@@ -76,14 +108,108 @@ def test_a_form_is_filled_in_with_words(display, app, finder):
     assert app("lindex $events 0") == "saved Zoë 你好"
 
 
+def test_a_real_editor_under_a_window_manager(display, run, finder, tmp_path):
+    """It is still starting when the Screen is made, and its title changes with the text."""
+    letter = tmp_path / "letter.txt"
+    letter.touch()
+    subprocess.run(["setxkbmap", "-display", display, "de"], check=True)
+
+    with (
+        run("openbox", "--sm-disable", "--startup", "echo") as manager,
+        run("mousepad", "--disable-server", letter) if manager.stdout.readline() else nullcontext(),
+        Screen.desktop(display=display, window="letter.txt - Mousepad", finder=finder, timeout=30) as screen,
+    ):
+        screen.type("\n".join(TEXTS))
+        screen.click("the File menu")
+        screen.click(Target("Save", exact=True))
+
+        assert eventually(lambda: letter.read_text(encoding="utf-8"), "\n".join(TEXTS)) == "\n".join(TEXTS)
+
+
+def test_a_field_of_qt_is_emptied_too(display, run):
+    if not shutil.which("/usr/bin/python3") or subprocess.run(["/usr/bin/python3", "-c", "import PyQt5"]).returncode:
+        pytest.skip("needs the system's PyQt5")
+
+    with (
+        run("/usr/bin/python3", "-c", QT_FIELD) as field,
+        closing(DesktopDriver(display=display, window="Rename", timeout=30)) as driver,
+    ):
+        driver.type("Zoë 你好\n", replace=True)
+
+        assert field.stdout.readline() == "Zoë 你好\n"
+
+
+@pytest.mark.parametrize("managed", [False, True], ids=["bare", "under a window manager"])
+def test_keys_for_a_window_never_go_to_another_application(display, run, request, managed):
+    with run("openbox", "--sm-disable", "--startup", "echo") if managed else nullcontext() as manager:
+        assert not manager or manager.stdout.readline()
+        app = request.getfixturevalue("app")
+        app("focus .body")
+        with (
+            closing(DesktopDriver(display=display, window="Notes")) as notes,
+            run(sys.executable, "-c", "import tkinter; tkinter.Tk(className='Terminal').mainloop()"),
+            closing(DesktopDriver(display=display, window="terminal", timeout=30)),
+        ):
+            assert_shows(app, "focus", "")
+            app("wm title . Renamed")
+
+            notes.type("rm notes", replace=False)
+
+            assert_shows(app, ".body get 1.0 end-1c", "rm notes")
+
+
+def test_keys_are_refused_if_the_window_cannot_have_the_keyboard(app, driver, monkeypatch):
+    monkeypatch.setattr(driver._system, "has_keyboard", lambda _: False)
+    monkeypatch.setattr(desktop, "_FOCUS_SECONDS", 0)
+
+    for keys in (lambda: driver.type("a", replace=True), lambda: press(driver, "a")):
+        with pytest.raises(DriverError, match="another application has the keyboard"):
+            keys()
+
+    assert app(".body get 1.0 end-1c") == ""
+
+
+@pytest.mark.skipif(not shutil.which("xrandr"), reason="needs xrandr")
+def test_one_of_two_monitors(display, app):
+    def xrandr(*arguments):
+        return subprocess.run(["xrandr", "-display", display, *arguments], capture_output=True, text=True).stdout
+
+    app(".status configure -text Ready; update")
+    xrandr("--setmonitor", "second", "500/130x300/80+310+400", "none")
+    number = next(at for at, line in enumerate(xrandr("--listmonitors").splitlines()) if "second" in line)
+    try:
+        with closing(DesktopDriver(display=display, monitor=number)) as driver:
+            assert driver.screenshot().shape == (300, 500, 3)
+            driver.move(Point(320 - 310 + 7, 426 - 400 + 5))
+            driver.click("left", 1)
+    finally:
+        xrandr("--delmonitor", "second")
+
+    assert_shows(app, "join $events |", "press 1 7,5")
+
+
+def test_a_retina_monitor_left_of_the_origin(monkeypatch):
+    """X has neither, so stand-ins play the camera and the system."""
+    grabbed, moved = [], []
+    left = {"left": -40, "top": -10, "width": 40, "height": 30}
+    shot = SimpleNamespace(raw=bytes(80 * 60 * 4), width=80, height=60)
+    camera = SimpleNamespace(monitors=[left | {"width": 140}, left], grab=lambda area: grabbed.append(area) or shot)
+    monkeypatch.setattr(desktop.mss, "MSS", lambda: nullcontext(camera))
+    monkeypatch.setattr(desktop, "_connect", lambda _: SimpleNamespace(move=moved.append, click=0, button=0, close=0))
+
+    DesktopDriver(monitor=1).move(Point(20, 10))
+
+    assert (grabbed, moved) == ([(-40, -10, 0, 20)], [(-30, -5)])
+
+
 @pytest.mark.parametrize("layout", ["us", "de", "fr", "ru"])
 def test_text_arrives_exactly_on_any_layout(display, app, driver, layout):
     subprocess.run(["setxkbmap", "-display", display, layout], check=True)
+    app(r".body insert end what\nwas\nhere")
 
-    for text in TEXTS:
-        driver.type(text, replace=True)
+    driver.type("\n".join(TEXTS), replace=True)
 
-        assert_shows(app, ".body get 1.0 end-1c", text)
+    assert_shows(app, ".body get 1.0 end-1c", "\n".join(TEXTS))
 
 
 def test_text_arrives_exactly_on_the_second_of_two_layouts(display, app, driver):
@@ -155,7 +281,7 @@ def test_the_input_of_windows_and_macos_drives_an_application(display, app, monk
 )
 def test_a_missing_window_or_monitor_names_those_there_are(display, app, choice, message):
     with pytest.raises(DriverError, match=message):
-        DesktopDriver(display=display, **choice)
+        DesktopDriver(display=display, timeout=0, **choice)
 
 
 @linux_only

@@ -19,6 +19,8 @@ from pointat.drivers.keys import NAMED_KEYS, check_text, parse_chord
         (" ", ("space",)),
         ("A", ("A",)),
         ("KP_7", ("7",)),
+        ("Shift+KeyA", ("shift", "a")),
+        ("Backquote", ("`",)),
     ],
 )
 def test_every_spelling_of_a_key_has_one_name(chord, keys):

@@ -1,7 +1,10 @@
 """A Playwright page, seen and driven as a person would: nothing is looked up in its DOM."""
 
 import os
+import re
 import shutil
+import string
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -14,6 +17,7 @@ from pointat.drivers.protocol import Button, needing
 
 with needing("browser"):
     from playwright.sync_api import Error, Page, sync_playwright
+    from playwright.sync_api import TimeoutError as Timeout
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, CDPSession
@@ -23,6 +27,10 @@ _KEYS |= {key: key.capitalize() for key in ("delete", "insert", "home", "end", *
 _KEYS |= {key: f"Arrow{key.capitalize()}" for key in ("up", "down", "left", "right")}
 _KEYS |= {"ctrl": "Control", "pageup": "PageUp", "pagedown": "PageDown", "menu": "ContextMenu"}
 _KEYS |= {"capslock": "CapsLock", "printscreen": "PrintScreen"}
+# Playwright lets Shift change a key that is named by its code, and not one that is named by its character.
+_KEYS |= {key: f"Key{key.upper()}" for key in string.ascii_lowercase} | {key: f"Digit{key}" for key in string.digits}
+_PAUSE, _FIRST_WAIT, _LONGEST_WAIT = 0.02, 2.0, 30.0
+_BETWEEN_DOCUMENTS = re.compile("Protocol error|context was destroyed")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = ("--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync")
 _EDITING = """() => {
@@ -40,8 +48,20 @@ class PlaywrightDriver:
         self.page = page
 
     def screenshot(self) -> bytes:
+        """While one document gives way to the next, Chromium fails to capture either, or never answers."""
+        deadline, wait = time.monotonic() + _LONGEST_WAIT, _FIRST_WAIT
         with _reporting():
-            return self.page.screenshot()
+            while True:
+                try:
+                    return self.page.screenshot(timeout=1000 * wait)
+                except Timeout:
+                    wait = min(2 * wait, deadline - time.monotonic())
+                    if wait <= 0:
+                        raise
+                except Error as error:
+                    if not _BETWEEN_DOCUMENTS.search(error.message) or time.monotonic() > deadline:
+                        raise
+                    time.sleep(_PAUSE)
 
     def move(self, point: Point) -> None:
         with _reporting():
@@ -114,6 +134,8 @@ def launch_browser(*, headless: bool = True) -> "Iterator[Browser]":
             browser = playwright.chromium.launch(executable_path=program, headless=headless, args=_QUIET)
         except Error as error:
             advice = "install it, run 'playwright install chromium', or set POINTAT_BROWSER to its path"
+            if not headless and "XServer" in error.message:
+                advice = "a headed browser needs a display"
             raise DriverError(f"Chromium did not start ({_headline(error)}): {advice}") from error
         with browser:
             yield browser
@@ -121,6 +143,8 @@ def launch_browser(*, headless: bool = True) -> "Iterator[Browser]":
 
 @contextmanager
 def open_page(url: str, *, headless: bool = True) -> Iterator[Page]:
+    if not url.lower().startswith(("http://", "https://", "file://", "data:", "about:")):
+        raise InputError(f"a page's address starts with http://, https:// or file://, and {url!r} does not")
     with launch_browser(headless=headless) as browser:
         with _reporting():
             page = browser.new_page()

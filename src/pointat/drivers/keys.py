@@ -1,6 +1,7 @@
 """One name for each key, from the spellings of Playwright, xdotool and the computer-use models."""
 
 import re
+import string
 import sys
 import unicodedata
 
@@ -33,13 +34,18 @@ _SPELLINGS = {
 }
 _SIGNS = {"plus": "+", "minus": "-", "equal": "=", "comma": ",", "period": ".", "slash": "/", "backslash": "\\"}
 _SIGNS |= {"semicolon": ";", "apostrophe": "'", "grave": "`", "bracketleft": "[", "bracketright": "]"}
+_SIGNS |= {"quote": "'", "backquote": "`", "underscore": "_", "asterisk": "*", "question": "?", "at": "@", "colon": ":"}
+_SIGNS |= {"kpadd": "+", "numpadadd": "+", "kpsubtract": "-", "numpadsubtract": "-"}
 _KEYS = {key: key for key in NAMED_KEYS} | _SIGNS | {"controlormeta": "meta" if sys.platform == "darwin" else "ctrl"}
 _KEYS |= {spelling: key for key, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_KEYS |= {f"{pad}{digit}": digit for pad in ("kp", "digit", "numpad") for digit in "0123456789"}
+_KEYS |= {f"{pad}{digit}": digit for pad in ("kp", "digit", "numpad") for digit in string.digits}
+_KEYS |= {f"key{letter}": letter for letter in string.ascii_lowercase}
 
 
 def parse_chord(chord: str) -> tuple[str, ...]:
     """The keys of "Control+Shift+S", in the order in which they go down."""
+    if not isinstance(chord, str):
+        raise InputError(f"keys are one string, such as 'ctrl+s', not {type(chord).__name__}")
     names = [" "] if chord == " " else re.split(r"(?<=[^+])\+", chord.replace(" ", ""))
     keys = tuple(map(_key, names))
     # In a shortcut a capital names the key; it does not ask for Shift.

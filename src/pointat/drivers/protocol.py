@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from pointat.core.errors import DriverError
-from pointat.core.geometry import Point
+from pointat.core.geometry import Box, Point
 
 if TYPE_CHECKING:
     from pointat.core.screenshot import ImageSource
@@ -45,6 +45,14 @@ class Driver(Protocol):
 
         Its only control characters are newline and tab. It may be a secret, so no error may quote it.
         """
+
+
+class Window(NamedTuple):
+    """A window of a desktop, and the number by which its system knows it."""
+
+    handle: int
+    title: str
+    box: Box
 
 
 @contextmanager

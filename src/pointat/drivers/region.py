@@ -13,6 +13,7 @@ class RegionDriver:
     def __init__(self, whole: Driver, region: Box) -> None:
         self._whole = whole
         self._region = region._replace(left=max(region.left, 0), top=max(region.top, 0))
+        self.corner = Point(self._region.left, self._region.top)
         self.click, self.button, self.scroll = whole.click, whole.button, whole.scroll
         self.key, self.type = whole.key, whole.type
 
@@ -25,4 +26,4 @@ class RegionDriver:
         return pixels[top:bottom, left:right]
 
     def move(self, point: Point) -> None:
-        self._whole.move(Point(point.x + self._region.left, point.y + self._region.top))
+        self._whole.move(Point(point.x + self.corner.x, point.y + self.corner.y))

@@ -7,6 +7,7 @@ from ctypes import wintypes
 
 from pointat.core.errors import DriverError
 from pointat.core.geometry import Box
+from pointat.drivers.protocol import Window
 from pointat.drivers.pynput_input import PynputInput
 
 assert sys.platform == "win32"
@@ -37,9 +38,10 @@ class Windows(PynputInput):
         ctypes.WinDLL("shcore").SetProcessDpiAwareness(_PER_MONITOR_DPI)
         # Private handles, since pynput declares its own argument types on the shared ones.
         self._user, self._compositor = ctypes.WinDLL("user32"), ctypes.WinDLL("dwmapi")
+        self._user.GetForegroundWindow.restype = wintypes.HWND
         super().__init__()
 
-    def windows(self) -> list[tuple[str, Box]]:
+    def windows(self) -> list[Window]:
         found = []
 
         def visit(address: int, _: int) -> bool:
@@ -49,11 +51,22 @@ class Windows(PynputInput):
                 self._compositor.DwmGetWindowAttribute(handle, attribute, ctypes.byref(value), ctypes.sizeof(value))
             shown = self._user.IsWindowVisible(handle) and not self._user.IsIconic(handle) and not cloaked.value
             if shown and self._user.GetWindowTextW(handle, title, len(title)):
-                found.append((title.value, Box(frame.left, frame.top, frame.right, frame.bottom)))
+                found.append(Window(address, title.value, Box(frame.left, frame.top, frame.right, frame.bottom)))
             return True
 
         self._user.EnumWindows(ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)(visit), 0)
         return found
+
+    def has_keyboard(self, window: Window) -> bool:
+        return self._process(self._user.GetForegroundWindow()) == self._process(window.handle)
+
+    def activate(self, window: Window) -> None:
+        self._user.SetForegroundWindow(wintypes.HWND(window.handle))
+
+    def _process(self, handle: int | None) -> int:
+        process = wintypes.DWORD()
+        self._user.GetWindowThreadProcessId(wintypes.HWND(handle), ctypes.byref(process))
+        return process.value
 
     def _type_character(self, character: str) -> None:
         events = [

@@ -7,14 +7,17 @@ from typing import Any
 
 from Xlib import X, error
 from Xlib.display import Display
+from Xlib.protocol.event import ClientMessage
 
 from pointat.core.errors import DriverError
 from pointat.core.geometry import Box, Point
-from pointat.drivers.protocol import Button
+from pointat.drivers.protocol import Button, Window
 from pointat.drivers.x11_keyboard import Keyboard
 
 _BUTTONS: dict[Button, int] = {"left": 1, "middle": 2, "right": 3, "back": 8, "forward": 9}
 _WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = 4, 5, 6, 7
+# A window manager obeys a pager, where it would stop an application from stealing the focus.
+_FROM_A_PAGER = 2
 _VIRTUAL = "run the application and pointat under 'xvfb-run' with WAYLAND_DISPLAY unset"
 _WAYLAND = f"Wayland lets no program see or drive the desktop: log in to an X11 (Xorg) session, or {_VIRTUAL}"
 
@@ -26,8 +29,29 @@ class X11:
         keyboard = Keyboard(self._display)
         self.key, self.check_text, self.type = keyboard.key, keyboard.check_text, keyboard.type
 
-    def windows(self) -> list[tuple[str, Box]]:
+    def windows(self) -> list[Window]:
         return list(self._titled_windows(self._root))
+
+    def has_keyboard(self, window: Window) -> bool:
+        focus = self._display.get_input_focus().focus
+        if focus in (X.PointerRoot, self._root):
+            focus = self._root.query_pointer().child
+        # The high bits of a window's number say which client made it.
+        client = ~self._display.display.info.resource_id_mask
+        return bool(getattr(focus, "id", focus) & client == window.handle & client)
+
+    def activate(self, window: Window) -> None:
+        target, atom = self._display.create_resource_object("window", window.handle), self._display.get_atom
+        # The property outlives a window manager that was killed.
+        managed = self._root.get_attributes().all_event_masks & X.SubstructureRedirectMask
+        if managed and self._root.get_full_property(atom("_NET_SUPPORTING_WM_CHECK"), X.AnyPropertyType):
+            data = 32, [_FROM_A_PAGER, X.CurrentTime, 0, 0, 0]
+            request = ClientMessage(window=target, client_type=atom("_NET_ACTIVE_WINDOW"), data=data)
+            self._root.send_event(request, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        else:
+            target.raise_window(onerror=error.CatchError())
+            target.set_input_focus(X.RevertToPointerRoot, X.CurrentTime, onerror=error.CatchError())
+        self._display.sync()
 
     def move(self, point: Point) -> None:
         self._display.xtest_fake_input(X.MotionNotify, x=point.x, y=point.y)
@@ -53,7 +77,7 @@ class X11:
             self._display.xtest_fake_input(event, number)
         self._display.sync()
 
-    def _titled_windows(self, parent: Any) -> Iterator[tuple[str, Box]]:
+    def _titled_windows(self, parent: Any) -> Iterator[Window]:
         """A window manager wraps each application's window in untitled frames."""
         for window in parent.query_tree().children:
             with suppress(error.BadWindow, error.BadDrawable):  # It closed meanwhile.
@@ -61,7 +85,8 @@ class X11:
                     continue
                 if title := self._title(window):
                     corner, size = self._root.translate_coords(window, 0, 0), window.get_geometry()
-                    yield title, Box(corner.x, corner.y, corner.x + size.width, corner.y + size.height)
+                    box = Box(corner.x, corner.y, corner.x + size.width, corner.y + size.height)
+                    yield Window(window.id, title, box)
                 else:
                     yield from self._titled_windows(window)
 

@@ -113,7 +113,8 @@ class Keyboard:
             time.sleep(_BLIND_WAIT)
             return
         stamp = time.monotonic_ns() % 2**31
-        self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        # GTK and Tk address their answer to those who watch the root's children, and Qt to those who watch the root.
+        self._root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
         message = ClientMessage(window=window, client_type=protocols, data=(32, [ping, stamp, window.id, 0, 0]))
         window.send_event(message, onerror=error.CatchError())
         deadline = time.monotonic() + _PING_TIMEOUT
