@@ -27,7 +27,8 @@ def test_passes(screen):
 @pytest.mark.pointat(timeout=0)
 def test_misses(screen):
     screen.fill("Password", "marigold4821")
-    screen.click("Upload a photo")
+    print("signing in with marigold4821")
+    screen.fill("Card number", "harbour9917")
 
 
 def test_asserts(screen):
@@ -53,13 +54,12 @@ def test_a_suite_keeps_the_traces_of_failures_and_exports_confirmed_steps(pytest
 
     run.assert_outcomes(passed=2, failed=2)
     asserts, misses = sorted((pytester.path / "pointat-traces").iterdir())
-    run.stdout.fnmatch_lines(
-        ['*NotFound: no "Upload a photo" after 0 s*', "*pointat traces*", str(asserts), str(misses)]
-    )
+    run.stdout.fnmatch_lines(['*NotFound: no "Card number" after 0 s*', "*pointat traces*", str(asserts), str(misses)])
     assert "Log in" in asserts.read_text()
     assert "watching.py" not in run.stdout.str()
     for text in (run.stdout.str(), misses.read_text(), (pytester.path / "report.xml").read_text()):
         assert "marigold" not in text
+        assert "harbour" not in text
     assert [sample.instruction for sample in read_dataset(pytester.path / "steps")] == ["Sign in"]
 
 

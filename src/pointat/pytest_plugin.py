@@ -109,6 +109,7 @@ def pytest_runtest_makereport(
     made = item.stash.get(_SCREEN, None)
     if made is None:
         return report
+    without_secrets = made._session.secrets.without
     if report.when == "teardown":
         del item.stash[_SCREEN]  # pytest keeps every item to the end, and a trace is large.
     elif report.when == "call" or report.failed:
@@ -116,8 +117,9 @@ def pytest_runtest_makereport(
             _keep(made, item, report, call)
         except OSError as error:
             report.sections.append(("pointat", f"The trace or the dataset could not be written: {error}"))
-        if report.failed and (cleaned := made._session.secrets.without(report.longreprtext)) != report.longreprtext:
+        if report.failed and (cleaned := without_secrets(report.longreprtext)) != report.longreprtext:
             report.longrepr = cleaned  # pytest shows the test's own source and arguments.
+    report.sections = [(name, without_secrets(captured)) for name, captured in report.sections]
     return report
 
 

@@ -22,6 +22,7 @@ def test_anthropics_actions(show):
     page, screen = show(PAGE)
 
     for action, events in [
+        ({"action": "scroll", "scroll_direction": "left", "scroll_amount": 1}, ["wheel -1,0"]),
         ({"action": "mouse_move", "coordinate": [100, 50]}, []),
         ({"action": "left_click"}, CLICK),
         ({"action": "left_click", "key": "ctrl"}, [f"ctrl {each}" for each in CLICK]),

@@ -65,3 +65,32 @@ def test_nothing_is_learned_from_steps_that_led_to_a_failure(show, learner, memo
     screen.confirm()
 
     assert len(memory) == 0
+
+
+def test_checking_a_box_confirms_no_step_but_its_own(show, learner, memory):
+    _, screen = show(f"{PAGE}<p><label><input type=checkbox> Gift wrap</label>", finder=learner)
+
+    screen.click("Cancel")
+    screen.check("Gift wrap")
+    assert "Cancel" not in [lesson.words for lesson in memory]
+    screen.confirm()
+    assert "Cancel" in [lesson.words for lesson in memory]
+
+
+def test_what_a_region_did_not_show_is_no_news(show, learner, memory):
+    _, screen = show(PAGE, finder=learner)
+
+    screen.within((0, screen.find("Your draft").box.bottom + 4, 640, 400)).click("Cancel")
+    screen.expect("Your draft").to_be_visible()
+
+    assert len(memory) == 0
+
+
+def test_nothing_is_learned_from_a_screen_that_shows_a_secret(show, learner, memory):
+    _, screen = show(f"{PAGE}Your key is marigold4821", finder=learner)
+
+    screen.type("marigold4821", secret=True)
+    screen.click("Cancel")
+    screen.confirm()
+
+    assert len(memory) == 0

@@ -125,6 +125,11 @@ def test_actions_are_spaced_out_to_keep_to_the_rate(show, monkeypatch):
         ("go on", [("button", "Place your order", 100, 100)], 'the element says "place order"'),
         ("OK", [("text", "Delete 3 files?", 20, 40), ("button", "OK", 100, 100)], 'the text beside it says "delete"'),
         ("", [("icon", "arrow", 100, 100), ("text", "Send", 160, 100)], 'the text beside it says "send"'),
+        (
+            "Yes",
+            [("text", "Permanently?", 20, 40), ("button", "Yes", 100, 100)],
+            'the text beside it says "permanently"',
+        ),
         ("Cancel", [("text", "Delete 3 files?", 20, 40), ("button", "Cancel", 100, 100)], None),
         ("OK", [("button", "OK", 100, 100), ("button", "Delete", 900, 700)], None),
         ("Send to", [("input", "Send to", 100, 100)], None),
@@ -133,6 +138,13 @@ def test_actions_are_spaced_out_to_keep_to_the_rate(show, monkeypatch):
 )
 def test_a_click_is_judged_on_its_words_its_element_and_its_question(words, elements, risk):
     assert risk_of_click(words, Point(140, 110), scene(*elements), RISKY_WORDS) == risk
+
+
+def test_a_button_that_is_taken_for_a_field_is_still_risky_to_click():
+    seen = Scene(1000, 800, 1, (Element(0, Box(100, 100, 180, 120), "input", "Delete", value="Delete"),))
+
+    assert risk_of_click("tidy up", Point(140, 110), seen, RISKY_WORDS) == 'the element says "delete"'
+    assert risk_of_click("tidy up", Point(140, 110), seen, RISKY_WORDS, filling=True) is None
 
 
 @pytest.mark.parametrize(
@@ -144,6 +156,8 @@ def test_a_click_is_judged_on_its_words_its_element_and_its_question(words, elem
         ("space", False, "Send", True),
         ("delete", True, "Search", False),
         ("delete", False, "Search", True),
+        ("backspace", True, "Search", False),
+        ("backspace", False, "Search", True),
     ],
 )
 def test_a_key_is_judged_on_what_it_may_set_off(key, in_field, button, risky):

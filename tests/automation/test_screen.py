@@ -99,7 +99,7 @@ def test_a_target_that_never_stops_is_not_clicked(show, finder):
             page.evaluate(f"document.querySelector('button').style.marginLeft = '{self.left}px'")
             return page.screenshot()
 
-    with pytest.raises(NotFound, match="still moving"):
+    with pytest.raises(NotFound, match=r'still moving after 0.2 s. Closest: \w+ "Continue"'):
         Screen(Restless(), finder=finder, timeout=0.2).click("Continue")
 
 
@@ -177,9 +177,23 @@ def test_reading_at_and_beside_a_target(show):
     assert screen.read("Meadow") == "Meadow"
     assert screen.read("Meadow", beside="right") == "87.50"
     assert screen.read("Meadow", beside="below") == "Summit"
+    assert screen.read(screen.find("Meadow").point) == "Meadow"
+    assert screen.read(screen.find("Meadow").point, beside="right") == "87.50"
     assert "Harbour 120.00 Edit" in screen.read()
+    with pytest.raises(NotFound, match=r"no text at \(600, 380\)"):
+        screen.read((600, 380))
     with pytest.raises(NotFound, match="no text beside"):
         screen.read("Meadow", beside="left")
+
+
+def test_a_region_limits_the_text_that_is_read_or_expected(show):
+    _, screen = show(ROWS, timeout=0)
+    _, top, _, bottom = screen.find("Meadow").box
+    row = 0, top, 640, bottom
+
+    assert screen.read(region=row) == "Meadow 87.50 Edit"
+    with pytest.raises(ExpectationFailed):
+        screen.expect(region=row).to_contain_text("Harbour")
 
 
 def test_scrolling_the_page_until_a_target_shows_or_the_page_ends(show):
@@ -190,11 +204,21 @@ def test_scrolling_the_page_until_a_target_shows_or_the_page_ends(show):
 
     assert page.evaluate("events") == ["Continue"]
     with pytest.raises(NotFound, match="after scrolling up to the end"):
-        screen.scroll_to("Upload a photo", "up")
+        screen.scroll_to("Upload a photo", "up", timeout=0)
 
 
 def test_scrolling_goes_on_across_an_empty_stretch(show):
     _, screen = show("<h3>Your draft</h3><div style='height: 1100px'></div><button>Continue</button>")
+
+    assert screen.scroll_to("Continue").text == "Continue"
+
+
+def test_scrolling_waits_at_the_end_for_a_list_that_loads_more(show):
+    cities = "".join(f"<p>{city}" for city in CITIES.split()[:8])
+    _, screen = show(f"""{cities}<p id=more><script>
+        let turns = 0;
+        onwheel = () => ++turns == 2 && setTimeout(() => more.innerHTML = "<button>Continue</button>", 1200);
+    </script>""")
 
     assert screen.scroll_to("Continue").text == "Continue"
 
@@ -258,6 +282,13 @@ def test_bad_input_is_refused_before_anything_is_sent(show):
         (lambda: screen.scroll("sideways"), "direction"),
         (lambda: screen.within((700, 0, 800, 100)).click("Save"), "outside"),
         (lambda: screen.expect().to_be_visible(), "needs a target"),
+        (lambda: screen.scroll("down", -5), "from 0 to"),
+        (lambda: screen.press(["ctrl", "s"]), "one string"),
+        (lambda: screen.scroll_to((5, 5)), "needs words"),
+        (lambda: screen.expect((5, 5)), "needs words"),
+        (lambda: screen.read(beside="right"), "needs a target"),
+        (lambda: screen.expect("Save", beside="under"), "the side must be"),
+        (lambda: screen.expect("Save").to_have_text(42), "string or a pattern"),
         (lambda: screen.trace, "trace=True"),
     ]:
         with pytest.raises(InputError, match=message):

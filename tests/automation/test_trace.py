@@ -86,6 +86,19 @@ def test_typed_text_is_never_written_down_and_any_of_it_can_be_made_secret(show,
     assert last[y : y + 16, x : x + 40].max() < 80
 
 
+def test_a_field_filled_in_a_region_is_covered_on_the_whole_screen(show, tmp_path):
+    page, screen = show(f"<div style='margin: 120px 0 0 200px'>{PAGE}", trace=True)
+
+    screen.within((180, 100, 640, 400)).fill("Server", "x7", secret=True)
+    page.evaluate("server.value = ''; server.blur()")
+    screen.press("Shift")
+
+    field = page.locator("#server").bounding_box()
+    x, y = int(field["x"]) + 10, int(field["y"]) + 6
+    last = np.asarray(pictures(screen.trace.save(tmp_path / "trace.html").read_text())[-1])
+    assert last[y : y + 16, x : x + 40].max() < 80
+
+
 def test_confirmed_steps_become_a_dataset(show, finder, tmp_path):
     _, screen = show(PAGE, trace=True)
     screen.click("Continue")
@@ -97,4 +110,7 @@ def test_confirmed_steps_become_a_dataset(show, finder, tmp_path):
     (sample,) = read_dataset(tmp_path)
     assert sample.instruction == "Continue"
     assert sample.is_hit_by(finder.find(sample.image, "Continue").point)
+    index = tmp_path / "samples.jsonl"
+    index.write_text(index.read_text().rstrip(), encoding="utf-8-sig")  # As an editor may save it.
     assert screen.trace.export(tmp_path, confirmed_only=False) == 1
+    assert [sample.instruction for sample in read_dataset(tmp_path)] == ["Continue", "Connect"]

@@ -76,6 +76,7 @@ def test_there_is_no_default_planner_or_screen(pointat, site):
         (["--allow", "anything"], "no action 'anything'"),
         (["--rate", "0"], "above 0"),
         (["--secret", "hunter2"], "not the secret itself"),
+        (["--url", "localhost:8000"], "starts with http://"),
         (["--trace", "steps.txt"], "must end in .html"),
     ],
 )

@@ -78,7 +78,9 @@ class Agent:
         if not task.strip():
             raise InputError("the task is empty: say what to do")
         secrets = secrets or {}
-        for value in secrets.values():
+        for name, value in secrets.items():
+            if not _PLACEHOLDER.fullmatch(f"{{{{{name}}}}}"):
+                raise InputError("a secret's name has only letters, digits and underscores")
             self._secrets.add(value)
         turns: list[Turn] = []
         ending, message = self._work(task, secrets, turns, on_turn or (lambda _: None))
@@ -144,18 +146,14 @@ def _rows(scene: Scene, secrets: Secrets) -> list[list[str]]:
             rows.append([])
             bottom = element.box.bottom
         bottom = min(bottom, element.box.bottom)
-        rows[-1].append(_line(element, secrets))
+        rows[-1].append(_line(secrets.element(element)))
     return rows
 
 
-def _line(element: Element, secrets: Secrets) -> str:
-    facts = (
-        []
-        if element.value is None
-        else [f"holds: {secrets.shown(element.value, element.box)}" if element.value else "empty"]
-    )
+def _line(element: Element) -> str:
+    facts = [] if element.value is None else [f"holds: {element.value}" if element.value else "empty"]
     facts += [] if element.checked is None else ["checked" if element.checked else "unchecked"]
     facts += ["disabled"] * element.disabled
     # Small models copy a line whole, so it is worded as the finder would be asked for it.
-    name = f'"{secrets.shown(element.text)}" ' if element.text else ""
+    name = f'"{element.text}" ' if element.text else ""
     return name + element.role.replace("_", " ") + (f" ({', '.join(facts)})" if facts else "")

@@ -12,7 +12,7 @@ from typing import Any
 from PIL import Image
 
 from pointat.automation import gestures
-from pointat.automation.scrolling import DIRECTIONS
+from pointat.automation.scrolling import DIRECTIONS, FARTHEST
 from pointat.automation.session import Session
 from pointat.core.errors import InputError, Refused
 from pointat.core.geometry import Box, Point
@@ -125,7 +125,9 @@ class _Translator:
                 return [partial(gestures.set_button, session, self._at(action), name == "left_mouse_down")]
             case "scroll":
                 right, down = (round(sign * NOTCH * _number(action["scroll_amount"])) for sign in _direction(action))
-                return [partial(gestures.scroll, session, self._at(action), right, down, {}, _held(action))]
+                placed = "coordinate" in action or session.pointer is not None
+                point = self._at(action) if placed else Box(0, 0, *self._size).center
+                return [partial(gestures.scroll, session, point, right, down, {}, _held(action))]
             case "key":  # xdotool takes several chords with spaces between them.
                 chords = action["text"].split() or [action["text"]]
                 return [partial(gestures.press, session, parse_chord(chord)) for chord in chords]
@@ -205,7 +207,7 @@ def _direction(action: Mapping[str, Any]) -> tuple[int, int]:
 
 
 def _number(value: float) -> float:
-    if not math.isfinite(value) or abs(value) > 100_000:
+    if not math.isfinite(value) or abs(value) > FARTHEST:
         raise InputError(f"{value} is too far to scroll")
     return value
 

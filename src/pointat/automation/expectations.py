@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from pointat.automation.reading import Side, neighbour, text_of, whole_text
+from pointat.automation.reading import Side, check_side, neighbour, text_of, whole_text
 from pointat.automation.session import Session
-from pointat.automation.steps import Sighting, Words
-from pointat.automation.watching import Options, Watcher
+from pointat.automation.steps import Sighting, Words, check_words
+from pointat.automation.watching import Options, Watcher, blackness
 from pointat.core.arrays import Pixels
 from pointat.core.errors import ExpectationFailed, InputError
 from pointat.core.scene import Role
+from pointat.drivers.region import RegionDriver
 
 __tracebackhide__ = True
 
@@ -27,12 +28,19 @@ class Expectation:
     """Made by `Screen.expect`. One that comes true confirms the steps before it, and one that fails rejects them."""
 
     def __init__(self, session: Session, target: Words | None, beside: Side | None, options: Options) -> None:
+        check_side(beside, target)
+        if target is not None:
+            check_words(target)
         self._session, self._target, self._beside = session, target, beside
         self._watcher = session.watcher.using(options)
 
     def to_be_visible(self) -> None:
         """At least one element fits."""
-        self._hold("to be visible", lambda _, seen: None if _visible(seen) else self._absence(seen), self._targeted())
+
+        def judge(pixels: Pixels, seen: Sighting) -> str | None:
+            return None if _visible(seen) else self._absence(pixels, seen)
+
+        self._hold("to be visible", judge, self._targeted())
 
     def to_be_hidden(self) -> None:
         """Nothing is likely to fit, on two screenshots running."""
@@ -40,17 +48,19 @@ class Expectation:
         if watcher.threshold is None:
             watcher = replace(watcher, threshold=_HIDDEN_BELOW)
 
-        def judge(_: Pixels, seen: Sighting) -> str | None:
-            return (
-                f"it is there: {watcher.closest(seen.result)}" if seen.result is not None and _visible(seen) else None
-            )
+        def judge(pixels: Pixels, seen: Sighting) -> str | None:
+            if seen.result is not None and _visible(seen):
+                return f"it is there: {watcher.closest(seen.result)}"
+            # A region may well be black once its only content has gone.
+            why = "" if isinstance(watcher.driver, RegionDriver) else blackness(pixels)
+            return f"nothing can be seen.{why}" if why else None
 
         self._hold("to be hidden", judge, watcher, times=2)
 
     def to_be_checked(self, checked: bool = True) -> None:
-        def judge(_: Pixels, seen: Sighting) -> str | None:
+        def judge(pixels: Pixels, seen: Sighting) -> str | None:
             if seen.element is None:
-                return self._absence(seen)
+                return self._absence(pixels, seen)
             if seen.element.checked is None:
                 return f"it is a {seen.element.role}, which has no such state"
             return None if seen.element.checked == checked else "it is not"
@@ -68,14 +78,16 @@ class Expectation:
         def judge(pixels: Pixels, seen: Sighting) -> str | None:
             scene, element = self._watcher.finder.parse(pixels), seen.element
             if self._target is not None and element is None:
-                return self._absence(seen)
+                return self._absence(pixels, seen)
             if element and self._beside and (element := neighbour(scene, element.box, self._beside)) is None:
                 return "there is no text on that side"
-            text = " ".join((text_of(element) if element else whole_text(scene)).split())
+            text = " ".join((text_of(element) if element else whole_text(scene, self._watcher.region)).split())
             if fits(" ".join(expected.split()), text) if isinstance(expected, str) else expected.search(text):
                 return None
             return f'it reads "{self._session.secrets.shown(text, element.box if element else None)[:300]}"'
 
+        if not isinstance(expected, str | re.Pattern):
+            raise InputError(f"the expected text is a string or a pattern, not {type(expected).__name__}")
         wanted = f'"{expected}"' if isinstance(expected, str) else f"/{expected.pattern}/"
         side = f"({self._beside}) " if self._beside else ""
         self._hold(f"{side}{name} {wanted}", judge, replace(self._watcher, roles=() if self._beside else FIELDS))
@@ -85,10 +97,10 @@ class Expectation:
             raise InputError("this expectation needs a target, and takes no 'beside'")
         return self._watcher
 
-    def _absence(self, seen: Sighting) -> str:
+    def _absence(self, pixels: Pixels, seen: Sighting) -> str:
         assert seen.result is not None
         problem = "several elements fit" if seen.result.status == "ambiguous" else "it is not found. Closest"
-        return f"{problem}: {self._watcher.closest(seen.result)}"
+        return f"{problem}: {self._watcher.closest(seen.result)}.{blackness(pixels)}"
 
     def _hold(self, claim: str, judge: _Judge, watcher: Watcher, times: int = 1) -> None:
         def sight(pixels: Pixels) -> Sighting:
@@ -106,7 +118,7 @@ class Expectation:
                     lessons.reject()
                     message = f"{step}, but after {watcher.timeout:g} s {problem}".replace("expect", "expected", 1)
                     raise ExpectationFailed(self._session.secrets.without(message))
-        lessons.confirm(lambda before: judge(before, sight(before)) is None)
+        lessons.witness(watcher.driver, lambda before: judge(before, sight(before)) is None)
 
 
 def _visible(seen: Sighting) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pointat.automation.expectations import FIELDS
 from pointat.automation.secrets import asks_for_secret
 from pointat.automation.session import Session
-from pointat.automation.steps import Action, Place
+from pointat.automation.steps import Action, Place, words_in
 from pointat.automation.watching import Options
 from pointat.core.errors import InputError
 from pointat.core.geometry import Point
@@ -122,16 +122,17 @@ def type_text(session: Session, field: Place | None, text: str, secret: bool | N
 
     def send(point: Point | None = None) -> None:
         if asks_for_secret(session.hands.label) if secret is None else secret:
-            session.secrets.add(text, session.hands.focus.box if session.hands.focus else None)
+            session.keep_secret(text)
         if point is not None:
             session.move(point)
             session.driver.click("left", 1)
             time.sleep(_FOCUS_SECONDS)
         session.driver.type(text, field is not None)
 
-    check_text(text)
-    if secret:  # A step that fails before it types may still have the secret on its screenshot.
+    # A step that fails before it types may still have the secret on its screenshot, or in a line that pytest shows.
+    if isinstance(text, str) and (asks_for_secret(words_in(field)) if secret is None else secret):
         session.secrets.add(text)
+    check_text(text)
     keys = {key for character, key in _TYPED_KEYS.items() if character in text}
     if field is None:
         session.act("type", [], send, options, keys=keys)

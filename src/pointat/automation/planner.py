@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Collection, Sequence
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -17,6 +18,8 @@ with needing("agent"):
 ATTEMPTS = 3
 _TIMEOUT = 120.0
 _POINTING = ("click", "double_click", "right_click", "hover", "fill")
+# Servers take "<|im_start|>" or "[INST]" for the start of a new message, even in the middle of a user's.
+_TEMPLATE_MARK = re.compile(r"<|\[(?=/?[A-Z_]+\])")
 
 _RULES = """\
 You operate a screen to do a task, one action at a time. Answer with one JSON object:
@@ -71,27 +74,32 @@ class Planner:
             usable = False
         if not usable:
             raise InputError("the planner's endpoint must be a URL such as http://127.0.0.1:8080/v1")
-        # Left to itself, the client would send OPENAI_API_KEY to whatever host this is.
+        # Left to itself, the client would send the environment's OpenAI key and account to whatever host this is.
         key = api_key or os.environ.get("POINTAT_PLANNER_KEY") or "none"
-        self._client = openai.OpenAI(base_url=endpoint, api_key=key, timeout=_TIMEOUT, max_retries=1)
+        unsent: dict[str, Any] = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.Omit())
+        self._client = openai.OpenAI(
+            base_url=endpoint, api_key=key, default_headers=unsent, timeout=_TIMEOUT, max_retries=1
+        )
         self._model, self._host, self._key = model, parts.netloc.rpartition("@")[2], key
         # Strict mode wants every field listed as required, and no defaults.
         fields = Move.model_json_schema()["properties"]
         fields = {name: {key: each[key] for key in ("type", "enum") if key in each} for name, each in fields.items()}
         schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-        self._extras: dict[str, Any] = {
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": "move", "strict": True, "schema": schema},
-            },
-            "temperature": 0,
-            "max_tokens": 1024,
-        }
+        in_schema = {"type": "json_schema", "json_schema": {"name": "move", "strict": True, "schema": schema}}
+        # Reasoning models refuse the sampling settings, and some servers the schema. Replies are checked all the same.
+        sampling = {"temperature": 0, "max_tokens": 1024}
+        self._settings: list[dict[str, Any]] = [
+            {"response_format": in_schema, **sampling},
+            {"response_format": in_schema},
+            sampling,
+            {},
+        ]
 
     def next_move(self, task: str, secrets: Collection[str], screen: Sequence[Any], history: Sequence[Any]) -> Move:
         """Only the caller's words go in the system message. What came from a screen is quoted, in another."""
         hints = "".join(f"\nTo type the secret {name}, write {{{{{name}}}}}." for name in secrets)
         data = json.dumps({"screen": screen, "steps_so_far": history}, ensure_ascii=False)
+        data = _TEMPLATE_MARK.sub(lambda mark: f"\\u{ord(mark[0]):04x}", data)
         messages = [{"role": "system", "content": _RULES + task + hints}, {"role": "user", "content": data}]
         for _ in range(ATTEMPTS):
             reply = self._complete(messages)
@@ -109,11 +117,12 @@ class Planner:
 
     def _complete(self, messages: Any) -> str:
         try:
-            completion = self._client.chat.completions.create(model=self._model, messages=messages, **self._extras)
+            settings = self._settings[0]
+            completion = self._client.chat.completions.create(model=self._model, messages=messages, **settings)
             return completion.choices[0].message.content or ""
         except openai.APIStatusError as error:
-            if error.status_code in (400, 422) and self._extras:
-                self._extras = {}  # Some servers and models take none of them. The reply is checked all the same.
+            if error.status_code in (400, 422) and len(self._settings) > 1:
+                del self._settings[0]
                 return self._complete(messages)
             advice = "; set POINTAT_PLANNER_KEY" if error.status_code in (401, 403) else ""
             said = " ".join(error.response.text.replace(self._key, "[key]").split())[:200]

@@ -1,5 +1,6 @@
 """The text at and beside an element."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from pointat.core.errors import InputError
@@ -19,8 +20,9 @@ def lettered(scene: Scene) -> list[Element]:
     return [each for each in scene.elements if each.role not in ("icon", "image") and each.checked is None]
 
 
-def whole_text(scene: Scene) -> str:
-    return " ".join(filter(None, map(text_of, lettered(scene))))
+def whole_text(scene: Scene, region: Sequence[float] | None = None) -> str:
+    within = Box(0, 0, scene.width, scene.height) if region is None else Box.checked(region)
+    return " ".join(filter(None, (text_of(each) for each in lettered(scene) if within.contains(each.box.center))))
 
 
 def element_at(scene: Scene, point: tuple[int, int]) -> Element | None:
@@ -28,10 +30,15 @@ def element_at(scene: Scene, point: tuple[int, int]) -> Element | None:
     return min(holders, key=lambda element: element.box.width * element.box.height, default=None)
 
 
+def check_side(side: Side | None, target: object) -> None:
+    if side is not None and side not in get_args(Side):
+        raise InputError(f"the side must be one of {', '.join(get_args(Side))}, not {side!r}")
+    if side is not None and target is None:
+        raise InputError("'beside' needs a target to be beside")
+
+
 def neighbour(scene: Scene, box: Box, side: Side) -> Element | None:
     """The nearest element with text that is in line with `box` on that side."""
-    if side not in get_args(Side):
-        raise InputError(f"the side must be one of {', '.join(get_args(Side))}, not {side!r}")
     gaps = {element: _gap(box, element.box, side) for element in lettered(scene)}
     in_line = {element: gap for element, gap in gaps.items() if gap is not None}
     return min(in_line, key=in_line.__getitem__, default=None)

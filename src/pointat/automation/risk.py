@@ -11,6 +11,7 @@ from pointat.language.words import stem, words_of
 RISKY_WORDS = frozenset(
     {
         *("delete", "remove", "erase", "discard", "destroy", "wipe", "purge", "trash", "bin", "uninstall", "overwrite"),
+        *("permanently", "cannot be undone", "can't be undone", "clear all", "clear history", "complete order"),
         *("factory reset", "format disk", "close account", "cancel subscription", "deactivate", "revoke", "terminate"),
         *("pay", "buy", "purchase", "checkout", "check out", "place order", "confirm order", "order now", "book now"),
         *("transfer", "withdraw", "donate", "subscribe", "confirm payment", "make payment", "submit payment"),
@@ -26,11 +27,15 @@ _ARTICLES = frozenset({"a", "an", "the", "my", "your"})
 _DIALOG_REACH = 450, 250
 
 
-def risk_of_click(words: str, point: Point, scene: Scene, risky: Collection[str]) -> str | None:
+def risk_of_click(
+    words: str, point: Point, scene: Scene, risky: Collection[str], *, filling: bool = False
+) -> str | None:
     """Why a click there is risky, or None. Innocent words do not excuse the element, nor the element the words."""
     under = [element for element in scene.elements if element.box.contains(point)]
     if under and all(element.role == "input" for element in under):
-        return None  # "Send to" only takes the caret.
+        # "Send to" only takes the caret, but a box with "Delete" in it may be a button that was taken for a field.
+        word = None if filling else _risky_word((element.value or "" for element in under), risky)
+        return word and f'the element says "{word}"'
     if word := _risky_word([words], risky):
         return f'the words say "{word}"'
     if word := _risky_word((element.text for element in under), risky):
@@ -42,8 +47,8 @@ def risk_of_click(words: str, point: Point, scene: Scene, risky: Collection[str]
 
 def risk_of_keys(keys: Collection[str], scene: Scene, risky: Collection[str], *, in_field: bool) -> str | None:
     """Pixels do not show which button has the focus, so Enter is as risky as the riskiest one in sight."""
-    if "delete" in keys and not in_field:
-        return "the Delete key is pressed outside a field"
+    if not in_field and ("delete" in keys or "backspace" in keys):  # A Mac's Delete key is Backspace.
+        return "a key that deletes is pressed outside a field"
     activates = "enter" in keys or ("space" in keys and not in_field)
     if activates and (word := _risky_word((each.text for each in scene.elements if each.role != "input"), risky)):
         return f'the key may set off "{word}"'

@@ -12,11 +12,11 @@ from PIL import Image
 from pointat.automation import computer_use, gestures, scrolling
 from pointat.automation.expectations import FIELDS, MARKS, Expectation
 from pointat.automation.lessons import Lessons
-from pointat.automation.reading import Side, neighbour, text_of, whole_text
+from pointat.automation.reading import Side, check_side, element_at, neighbour, text_of, whole_text
 from pointat.automation.safeguards import Safeguards
 from pointat.automation.secrets import Secrets
 from pointat.automation.session import Session
-from pointat.automation.steps import Place, Words, describe
+from pointat.automation.steps import Place, Words, check_words, describe
 from pointat.automation.trace import Trace
 from pointat.automation.watching import Options, Watcher
 from pointat.core.errors import InputError, NotFound
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 __tracebackhide__ = True
 
+_TIMEOUT = 10.0
 _shared_finder = cache(Finder)
 
 
@@ -58,14 +59,15 @@ class Screen:
         driver: Driver,
         *,
         finder: Finder | None = None,
-        timeout: float = 10.0,
+        timeout: float = _TIMEOUT,
         threshold: float | None = None,
         safeguards: Safeguards | None = None,
         trace: bool = False,
     ) -> None:
         finder, secrets = finder or _shared_finder(), Secrets()
         watcher = Watcher(driver, finder, secrets, timeout, threshold)
-        self._session = Session(watcher, safeguards, Trace(finder, secrets) if trace else None, Lessons(finder))
+        lessons = Lessons(finder, secrets)
+        self._session = Session(watcher, safeguards, Trace(finder, secrets) if trace else None, lessons)
         self._owned = ExitStack()
 
     @classmethod
@@ -84,12 +86,15 @@ class Screen:
         display: str | None = None,
         **settings: Unpack[Settings],
     ) -> Self:
-        """The whole desktop, one monitor (from 1), or the window with that title, followed wherever it moves."""
+        """The whole desktop, one monitor (from 1), or the window with that title, raised and then followed."""
         from pointat.drivers.desktop import DesktopDriver
 
-        driver = DesktopDriver(monitor=monitor, window=window, display=display)
-        screen = cls(driver, **settings)
-        screen._owned.callback(driver.close)
+        with ExitStack() as owned:
+            timeout = settings.get("timeout", _TIMEOUT)
+            driver = DesktopDriver(monitor=monitor, window=window, display=display, timeout=timeout)
+            owned.callback(driver.close)
+            screen = cls(driver, **settings)
+            screen._owned = owned.pop_all()
         return screen
 
     @classmethod
@@ -108,7 +113,8 @@ class Screen:
 
     def within(self, region: Sequence[float]) -> Self:
         """A Screen that sees only this box, counts pixels from its corner, and shares the trace."""
-        watcher = replace(self._session.watcher, driver=RegionDriver(self._session.driver, Box.checked(region)))
+        driver = RegionDriver(self._session.driver, Box.checked(region))
+        watcher = replace(self._session.watcher, driver=driver, secrets=self._session.secrets.seen_from(driver.corner))
         return self._with(replace(self._session, watcher=watcher, pointer=None))
 
     def guarded(self, safeguards: Safeguards) -> Self:
@@ -146,7 +152,7 @@ class Screen:
 
     def activate(self, target: Words, **options: Unpack[Options]) -> None:
         """Do to the target what the finder's memory recalls. Without a memory of it, that is a click."""
-        _, result, _ = self._wait(target, options)
+        _, result = self._wait(target, options)
         recalled = {"double_tap": self.double_click, "right_click": self.right_click, "long_press": self.long_press}
         if result.action != "tap" and result.action not in recalled:
             raise InputError(f"the memory recalls {result.action!r} for {describe(target)}, which no Screen can do")
@@ -154,7 +160,9 @@ class Screen:
 
     def check(self, target: Words, checked: bool = True, **options: Unpack[Options]) -> None:
         """Bring a checkbox, radio button or switch into that state, and see that it got there."""
-        if self._wait(target, options, MARKS)[0].checked != checked:
+        if self._wait(target, options, MARKS)[0].checked == checked:
+            return
+        with self._session.lessons.apart():
             gestures.click(self._session, target, options, roles=MARKS)
             if not self._session.dry_run:
                 self.expect(target, **options).to_be_checked(checked)
@@ -202,7 +210,7 @@ class Screen:
     def wait_for(self, target: Words, **options: Unpack[Options]) -> Element:
         """Return the target once it is there and still. Like an expectation, this confirms the steps before it."""
         element, watcher = self._wait(target, options)[0], self._session.watcher.using(options)
-        self._session.lessons.confirm(lambda before: watcher.sight(before, target).point is not None)
+        self._session.lessons.witness(watcher.driver, lambda before: watcher.sight(before, target).point is not None)
         return element
 
     def expect(
@@ -211,14 +219,23 @@ class Screen:
         """Start an assertion about the target, about the text on one side of it, or about the whole screen's text."""
         return Expectation(self._session, target, beside, options)
 
-    def read(self, target: Words | None = None, *, beside: Side | None = None, **options: Unpack[Options]) -> str:
+    def read(self, target: Place | None = None, *, beside: Side | None = None, **options: Unpack[Options]) -> str:
         """The text of the target (for a field, what it holds), the nearest text on one side of it, or all the text."""
-        if target is None:
-            return whole_text(self.parse())
-        element, _, scene = self._wait(target, options, () if beside else FIELDS, action="read")
-        if (source := neighbour(scene, element.box, beside) if beside else element) is None:
-            raise NotFound(self._session.secrets.without(f"there is no text beside {describe(target)} ({beside})"))
-        return text_of(source)
+        check_side(beside, target)
+        watcher = self._session.watcher.using(options, () if beside else FIELDS)
+        with self._session.step("read", [] if target is None else [target], f"({beside})" if beside else "") as step:
+            scene = watcher.finder.parse(watcher.settle(step))
+            if target is None:
+                return whole_text(scene, watcher.region)
+            (seen,) = step.sightings
+            assert seen.point is not None
+            element = seen.element or element_at(scene, seen.point)
+            if beside:
+                element = neighbour(scene, element.box if element else Box.around(*seen.point, *seen.point), beside)
+            if element is None:
+                where = f"beside {describe(target)} ({beside})" if beside else f"at {describe(target)}"
+                raise NotFound(watcher.secrets.without(f"there is no text {where}"))
+            return text_of(element)
 
     def find(self, target: Words, **options: Unpack[Options]) -> Result:
         """Look once, without waiting. The result is true if the target is found."""
@@ -259,13 +276,11 @@ class Screen:
         other._session, other._owned = session, ExitStack()
         return other
 
-    def _wait(
-        self, target: Words, options: Options, roles: tuple[Role, ...] = (), action: str = "wait for"
-    ) -> tuple[Element, Result, Scene]:
+    def _wait(self, target: Words, options: Options, roles: tuple[Role, ...] = ()) -> tuple[Element, Result]:
+        check_words(target)
         watcher = self._session.watcher.using(options, roles)
-        with self._session.step(action, [target]) as step:
-            pixels = watcher.settle(step)
+        with self._session.step("wait for", [target]) as step:
+            watcher.settle(step)
         (seen,) = step.sightings
-        if seen.element is None or seen.result is None:
-            raise InputError(f"this needs words or a Target, not the point {describe(target)}")
-        return seen.element, seen.result, watcher.finder.parse(pixels)
+        assert seen.element is not None and seen.result is not None
+        return seen.element, seen.result

@@ -1,5 +1,6 @@
 """Scrolling until something comes into view."""
 
+import time
 from dataclasses import replace
 from typing import Literal
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from pointat.automation import gestures
 from pointat.automation.session import Session
-from pointat.automation.steps import Place, Step, Words
+from pointat.automation.steps import Place, Step, Words, check_words
 from pointat.automation.watching import Options, Watcher
 from pointat.core.arrays import Pixels
 from pointat.core.errors import InputError
@@ -19,6 +20,7 @@ __tracebackhide__ = True
 
 Direction = Literal["up", "down", "left", "right"]
 DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+FARTHEST = 100_000
 
 # Views overlap, so that nothing is cut in half on both.
 _SHARE_OF_VIEW = 0.6
@@ -31,25 +33,31 @@ _IDLE_AT_END, _IDLE_ON_BLANK = 2, 12
 
 def scroll(session: Session, direction: Direction, pixels: int | None, at: Place | None, options: Options) -> None:
     right, down = _unit(direction)
+    if pixels is not None and not 0 <= pixels <= FARTHEST:
+        raise InputError(f"a distance to scroll is from 0 to {FARTHEST} pixels, not {pixels}")
     if at is None or pixels is None:
         height, width = session.watcher.screenshot().shape[:2]
         at = at or Point(width // 2, height // 2)
         pixels = round(_SHARE_OF_VIEW * (height if down else width)) if pixels is None else pixels
-    gestures.scroll(session, at, right * pixels, down * pixels, options)
+    gestures.scroll(session, at, round(right * pixels), round(down * pixels), options)
 
 
 def scroll_to(
     session: Session, target: Words, direction: Direction, at: Place | None, most: int, options: Options
 ) -> Element:
+    check_words(target)
     watcher, axis = session.watcher.using(options), abs(_unit(direction)[0])
     glance = Step("scroll", () if at is None else (at,))
-    view = session.watcher.settle(glance)
+    view = replace(watcher, region=None).settle(glance)
     # Words for where to scroll would themselves scroll away.
     point = glance.sightings[0].point if glance.sightings else Point(view.shape[1] // 2, view.shape[0] // 2)
     # The pane may be small. A first short scroll shows how much of the screen it takes.
-    scrolls, idle, stride = 0, 0, _FIRST_STRIDE
+    scrolls, idle, stride, deadline = 0, 0, _FIRST_STRIDE, time.monotonic() + watcher.timeout
     while (seen := watcher.sight(view, target)).result is not None and seen.result.status == "not_found":
         at_end = idle >= (_IDLE_ON_BLANK if _is_blank(view, axis) else _IDLE_AT_END)
+        if at_end and (fresh := _next_change(watcher, view, axis, deadline)) is not None:
+            view, idle = fresh, 0
+            continue
         if at_end or scrolls >= most:
             with session.step("scroll to", [target]) as step:
                 step.pixels, step.sightings = view, [seen]
@@ -59,6 +67,7 @@ def scroll_to(
         before, view = view, _at_rest(watcher, view)
         extent = _extent_of_change(before, view, axis)
         scrolls, idle = scrolls + 1, idle + 1 if extent is None else 0
+        deadline = time.monotonic() + watcher.timeout if extent else deadline
         if extent is None and _is_blank(view, axis):
             extent = view.shape[axis]
         stride = max(stride, round(_SHARE_OF_VIEW * (extent or 0)))
@@ -76,6 +85,17 @@ def _at_rest(watcher: Watcher, before: Pixels) -> Pixels:
             break
         last = pixels
     return pixels
+
+
+def _next_change(watcher: Watcher, view: Pixels, axis: int, deadline: float) -> Pixels | None:
+    """The screen if it changes in time. What seems to be the end may be a page that is still loading."""
+    if (left := deadline - time.monotonic()) > 0:
+        for pixels, late in replace(watcher, timeout=left).frames(Step("scroll")):
+            if _extent_of_change(view, pixels, axis) is not None:
+                return pixels
+            if late:
+                break
+    return None
 
 
 def _extent_of_change(before: Pixels, after: Pixels, axis: int) -> int | None:

@@ -1,12 +1,14 @@
 """Keeps what was typed in secret out of messages, traces and pictures."""
 
 import re
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from rapidfuzz import fuzz
 
 from pointat.core.arrays import Pixels
-from pointat.core.geometry import Box
-from pointat.core.scene import Scene
+from pointat.core.geometry import Box, Point
+from pointat.core.scene import Element, Scene
 
 HIDDEN = "[secret]"
 
@@ -19,23 +21,32 @@ _SECRET_LABEL = re.compile(
 _SHORTEST_ECHO = 6
 _LIKENESS = 70
 _MASK = (40, 44, 56)
+_ORIGIN = Point(0, 0)
 
 
 def asks_for_secret(label: str) -> bool:
     return _SECRET_LABEL.search(label) is not None
 
 
+@dataclass(frozen=True, slots=True, eq=False)
 class Secrets:
-    def __init__(self) -> None:
-        self._texts: set[str] = set()
-        self._fields: set[Box] = set()
+    _texts: set[str] = field(default_factory=set)
+    _fields: set[Box] = field(default_factory=set)
+    """Where they were typed, in the pixels of the whole screen."""
+    _corner: Point = _ORIGIN
 
     def __bool__(self) -> bool:
         return bool(self._texts)
 
-    def add(self, text: str, field: Box | None = None) -> None:
+    def add(self, text: str) -> None:
         self._texts.update(filter(None, map(str.strip, re.split("[\n\t]", text))))
-        self._fields.update([field] if field else [])
+
+    def add_field(self, box: Box) -> None:
+        self._fields.add(_moved(box, *self._corner))
+
+    def seen_from(self, corner: Point) -> Self:
+        """The same secrets, for a part of the screen that counts pixels from `corner`."""
+        return replace(self, _corner=Point(self._corner.x + corner.x, self._corner.y + corner.y))
 
     def without(self, message: str) -> str:
         """Something that a person or a program wrote, in which a secret is spelled exactly."""
@@ -47,20 +58,35 @@ class Secrets:
         """Something read from a screen, in which a secret may be misread or cut short."""
         return HIDDEN if self._echoed(reading) or (reading and box and self._is_field(box)) else reading
 
+    def element(self, element: Element) -> Element:
+        value = element.value and self.shown(element.value, element.box)
+        # A field with no label goes by what it holds.
+        return replace(
+            element, text=value if value and element.text == element.value else self.shown(element.text), value=value
+        )
+
+    def show_on(self, scene: Scene) -> bool:
+        return any(map(self._shows, scene.elements))
+
     def masked(self, pixels: Pixels, scene: Scene) -> Pixels:
         """A copy without the fields that secrets went into, or any text that looks like one."""
         # Perception may miss a field, so one is covered for as long as its outline is there.
-        boxes = [field for field in self._fields if _has_lower_edge(pixels, field)]
-        for element in scene.elements:
-            if self._echoed(element.text) or self._echoed(element.value or "") or self._is_field(element.box):
-                boxes.append(element.box)
+        boxes = [box for box in self._fields_here() if _has_lower_edge(pixels, box)]
+        boxes += [element.box for element in scene.elements if self._shows(element) or self._is_field(element.box)]
         pixels = pixels.copy()
         for left, top, right, bottom in boxes:
             pixels[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2] = _MASK
         return pixels
 
+    def _fields_here(self) -> list[Box]:
+        moved = (_moved(box, -self._corner.x, -self._corner.y) for box in self._fields)
+        return [box for box in moved if box.right > 0 and box.bottom > 0]
+
     def _is_field(self, box: Box) -> bool:
-        return any(field.contains(box.center) for field in self._fields)
+        return any(each.contains(box.center) for each in self._fields_here())
+
+    def _shows(self, element: Element) -> bool:
+        return self._echoed(element.text) or self._echoed(element.value or "")
 
     def _echoed(self, reading: str) -> bool:
         reading = reading.casefold()
@@ -72,8 +98,12 @@ class Secrets:
         return False
 
 
+def _moved(box: Box, right: int, down: int) -> Box:
+    return Box(box.left + right, box.top + down, box.right + right, box.bottom + down)
+
+
 def _has_lower_edge(pixels: Pixels, box: Box) -> bool:
     reach = max(box.height // 4, 4)
     band = pixels[max(box.bottom - reach, 0) : box.bottom + reach, max(box.left, 0) : box.right]
     changes = (band[1:] != band[:-1]).any(axis=2)
-    return bool((changes.sum(axis=1) > 0.7 * box.width).any())
+    return bool((changes.sum(axis=1) > 0.7 * band.shape[1]).any())

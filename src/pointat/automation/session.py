@@ -11,7 +11,7 @@ from pointat.automation.reading import element_at
 from pointat.automation.risk import risk_of_click, risk_of_keys
 from pointat.automation.safeguards import Request, Safeguards
 from pointat.automation.secrets import Secrets
-from pointat.automation.steps import Action, Place, Sighting, Step
+from pointat.automation.steps import Action, Place, Sighting, Step, words_in
 from pointat.automation.trace import Trace
 from pointat.automation.watching import Options, Watcher, same_spots
 from pointat.core.arrays import Pixels
@@ -38,6 +38,8 @@ class Hands:
     """The last thing clicked, unless keys may have moved the focus since."""
     label: str = ""
     """What it says, and what it was called."""
+    secrets: Secrets | None = None
+    """Those of the screen on which it was clicked, which know where that is."""
 
 
 @dataclass(slots=True)
@@ -67,6 +69,12 @@ class Session:
         self.driver.move(point)
         self.pointer = point
 
+    def keep_secret(self, text: str) -> None:
+        """Hide the text from now on, and the field that has the caret."""
+        self.secrets.add(text)
+        if self.hands.focus is not None and self.hands.secrets is not None:
+            self.hands.secrets.add_field(self.hands.focus.box)
+
     @contextmanager
     def step(self, action: str, places: Sequence[Place] = (), detail: str = "") -> Iterator[Step]:
         step, started = Step(action, tuple(places), detail), time.monotonic()
@@ -81,7 +89,7 @@ class Session:
             outcome = step.error or step.note or "done"
             _log.info("%s", self.secrets.without(f"{step}: {outcome} ({step.seconds:.2f} s)"))
             if self.trace is not None:
-                self.trace.add(step)
+                self.trace.add(step, self.secrets)
             step.pixels = None
 
     def act(
@@ -131,7 +139,8 @@ class Session:
             step.note = f"it would need approval: {objection}"
             return
         shown, elements = step.sightings, _elements(step.sightings, scene)
-        guards.ask(Request(action, self.secrets.without(str(step)), elements[-1] if elements else None, objection))
+        element = self.secrets.element(elements[-1]) if elements and elements[-1] else None
+        guards.ask(Request(action, self.secrets.without(str(step)), element, objection))
         step.note = f"approved, though {objection}"
         # A person takes seconds to answer, and approved what was on the screen then.
         scene = watcher.finder.parse(watcher.settle(step))
@@ -143,7 +152,9 @@ class Session:
             return
         for place, sighting in zip(step.places, step.sightings, strict=True):
             assert sighting.point is not None
-            yield risk_of_click(_words(place), sighting.point, scene, guards.risky_words)
+            yield risk_of_click(
+                words_in(place), sighting.point, scene, guards.risky_words, filling=step.action == "fill"
+            )
         focus = self.hands.focus
         in_field = (step.action == "fill" or (focus is not None and focus.role == "input")) and "tab" not in keys
         yield risk_of_keys(keys, scene, guards.risky_words, in_field=in_field)
@@ -152,8 +163,8 @@ class Session:
         element = step.sightings[0].element
         if element is None and (self.trace is not None or self.safeguards is not None):
             element = _elements(step.sightings, self.watcher.finder.parse(pixels))[0]
-        self.hands.focus = element
-        self.hands.label = f"{_words(step.places[0])} {element.text if element else ''}"
+        self.hands.focus, self.hands.secrets = element, self.secrets
+        self.hands.label = f"{words_in(step.places[0])} {element.text if element else ''}"
 
     def _await_confirmation(self, step: Step) -> None:
         if step.action not in _REMEMBERED_AS or (self.trace is None and self.watcher.finder.memory is None):
@@ -161,11 +172,8 @@ class Session:
         words, result = step.places[0], step.sightings[0].result
         has_secret = self.secrets.without(str(step)) != str(step)
         if isinstance(words, str | Target) and result and step.pixels is not None and not has_secret:
-            self.lessons.add(Lesson(step, step.pixels, words, replace(result, action=_REMEMBERED_AS[step.action])))
-
-
-def _words(place: Place) -> str:
-    return place.words if isinstance(place, Target) else place if isinstance(place, str) else ""
+            result = replace(result, action=_REMEMBERED_AS[step.action])
+            self.lessons.add(Lesson(step, step.pixels, self.driver, words, result))
 
 
 def _elements(sightings: list[Sighting], scene: Scene) -> list[Element | None]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields
 from typing import Literal, TypeAlias
 
 from pointat.core.arrays import Pixels
+from pointat.core.errors import InputError
 from pointat.core.geometry import Point
 from pointat.core.result import Result
 from pointat.core.scene import Element
@@ -54,3 +55,12 @@ def describe(place: object) -> str:
     if isinstance(place, tuple):
         return str(tuple(place))
     return f'"{place}"' if isinstance(place, str) else str(place)
+
+
+def words_in(place: Place | None) -> str:
+    return place.words if isinstance(place, Target) else place if isinstance(place, str) else ""
+
+
+def check_words(place: object) -> None:
+    if not isinstance(place, str | Target):
+        raise InputError(f"this needs words or a Target, not {describe(place)}")

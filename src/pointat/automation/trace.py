@@ -29,6 +29,8 @@ class _Frame:
     width: int
     height: int
     png: bytes
+    secrets: Secrets
+    """As seen from this frame's corner."""
 
 
 class Trace:
@@ -42,8 +44,8 @@ class Trace:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def add(self, step: Step) -> None:
-        self._entries.append((step, None if step.pixels is None else self._frame(step.pixels)))
+    def add(self, step: Step, secrets: Secrets) -> None:
+        self._entries.append((step, None if step.pixels is None else self._frame(step.pixels, secrets)))
 
     def save(self, path: str | os.PathLike[str], *, title: str = "Trace") -> Path:
         """Write a page that needs no other file, no network and no script."""
@@ -54,7 +56,7 @@ class Trace:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.filters |= {"written": lambda text: self._secrets.without(str(text)), "read": self._secrets.shown}
+        environment.filters["written"] = lambda text: self._secrets.without(str(text))
         pictures = {name: _embedded(self._picture(frame)) for name, frame in self._frames.items()}
         page = environment.get_template("trace.html").render(title=title, entries=self._entries, pictures=pictures)
         path = Path(path)
@@ -68,7 +70,8 @@ class Trace:
         An unconfirmed step is only the finder's own guess, so by default it is left out.
         """
         index, picture = Path(folder, INDEX_NAME), cache(self._picture)
-        known = set(index.read_text(encoding="utf-8").split("\n")) if index.exists() else set()
+        earlier = index.read_text(encoding="utf-8-sig").split("\n") if index.exists() else [""]
+        known = set(earlier)
         lines = []
         for step, frame in self._entries:
             if frame is None or step.error or (confirmed_only and not step.confirmed):
@@ -85,19 +88,20 @@ class Trace:
                     lines.append(f"{line}\n")
         if lines:
             with index.open("a", encoding="utf-8") as file:
-                file.write("".join(lines))
+                file.write("\n" * bool(earlier[-1]) + "".join(lines))  # An editor may have left the last line open.
         return len(lines)
 
-    def _frame(self, pixels: Pixels) -> _Frame:
+    def _frame(self, pixels: Pixels, secrets: Secrets) -> _Frame:
         height, width = pixels.shape[:2]
         name = xxhash.xxh3_64_hexdigest(np.ascontiguousarray(pixels).data, seed=width)
         if name not in self._frames:
-            self._frames[name] = _Frame(name, width, height, _encoded(Image.fromarray(pixels), "PNG", compress_level=1))
+            png = _encoded(Image.fromarray(pixels), "PNG", compress_level=1)
+            self._frames[name] = _Frame(name, width, height, png, secrets)
         return self._frames[name]
 
     def _picture(self, frame: _Frame) -> Image.Image:
         pixels = load_screenshot(frame.png)
-        return Image.fromarray(self._secrets.masked(pixels, self._finder.parse(pixels)) if self._secrets else pixels)
+        return Image.fromarray(frame.secrets.masked(pixels, self._finder.parse(pixels)) if frame.secrets else pixels)
 
 
 def _embedded(picture: Image.Image) -> str:

@@ -105,7 +105,7 @@ class Watcher:
             if missing and late:
                 raise self.missing(*missing[0], pixels)
             if overtime > 1:
-                raise NotFound(f"{describe(step.places[0])} was still moving after {self.timeout:g} s")
+                raise self._restless(step, before)
             before = now
         return pixels
 
@@ -116,11 +116,8 @@ class Watcher:
             advice = "Say which, as in 'the second ...' or '... in the row of ...'."
             message = f"{words} fits several elements after {after}: {self.closest(result)}. {advice}"
             return Ambiguous(message, result.candidates)
-        # System bars stay visible around a protected window.
-        black = not pixels[len(pixels) // 8 : len(pixels) - len(pixels) // 8].any()
-        return NotFound(
-            f"no {words} after {after}. Closest: {self.closest(result)}.{_BLACK * black}", result.candidates
-        )
+        message = f"no {words} after {after}. Closest: {self.closest(result)}.{blackness(pixels)}"
+        return NotFound(message, result.candidates)
 
     def closest(self, result: Result) -> str:
         named = (
@@ -129,15 +126,29 @@ class Watcher:
         )
         return "; ".join(named) or "nothing"
 
+    def _restless(self, step: Step, before: list[Sighting]) -> NotFound:
+        looks = zip(step.places, before, step.sightings, strict=True)
+        place, result = next((place, now.result) for place, then, now in looks if not same_spots([then], [now]))
+        assert result is not None
+        message = f"{describe(place)} was still moving after {self.timeout:g} s. Closest: {self.closest(result)}."
+        return NotFound(self.secrets.without(message), result.candidates)
+
     def _misfit(self, step: Step, element: Element) -> NotFound:
         found = f'{element.role} "{self.secrets.shown(element.text, element.box)}" at {tuple(element.box.center)}'
         advice = "If that is the place, use click() and, for a field, type()."
         message = f"cannot {step}: after {self.timeout:g} s it is {found}, and no {' or '.join(self.roles)}. {advice}"
-        return NotFound(self.secrets.without(message))
+        result = step.sightings[0].result
+        return NotFound(self.secrets.without(message), result.candidates if result else ())
 
     def _sight(self, pixels: Pixels, words: Words) -> Sighting:
         result = self.finder.find(pixels, words, region=self.region, threshold=self.threshold)
         return Sighting(result.point, result, _element_of(result, self.finder.parse(pixels)))
+
+
+def blackness(pixels: Pixels) -> str:
+    """A sentence for the end of a message, if the screen shows nothing."""
+    bar = len(pixels) // 8  # System bars stay visible around a protected window.
+    return "" if pixels[bar : len(pixels) - bar].any() else _BLACK
 
 
 def same_spots(first: Sequence[Sighting], second: Sequence[Sighting]) -> bool:
