@@ -1,6 +1,6 @@
 """What one lesson fixes, what it can break, and what a large memory costs.
 
-python -m benchmarks.memory DATASET [--screens N] [--only lessons|sizes] [--misses]
+python -m benchmarks.memory DATASET [--screens N] [--only lessons|sizes] [--sizes N...] [--misses]
 """
 
 import argparse
@@ -14,16 +14,15 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
-from statistics import median
 
 import cv2
 import numpy as np
 
 from benchmarks.apps import held_out
 from pointat import Box, Finder, InputError, Point, Result
-from pointat.core.arrays import Pixels
+from pointat.core.arrays import Floats, Pixels
 from pointat.core.screenshot import load_screenshot
 from pointat.datasets import Sample, read_dataset
 from pointat.memory import Memory
@@ -35,9 +34,9 @@ from pointat.retrieval.fast import FastGrounder, FastView
 from pointat.retrieval.recall import Recall
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "invoices.png"
-SIZES = (0, 1_000, 10_000, 100_000)
+SIZES = (1_000, 10_000, 100_000)
 SHIFT, ZOOM = (53, 37), 1.25
-OTHER_SCREENS, TIMED_SCREENS = 3, 8
+OTHER_SCREENS, TIMED_SCREENS, ROUNDS = 2, 6, 3
 OUTCOMES = {
     "right": "right",
     "wrong": "wrong",
@@ -91,6 +90,8 @@ class Trial:
         self._grounder, self._folder, self._unrelated = grounder, folder, Recall(unrelated, grounder)
         self.outcomes: list[tuple[Sample, str, str]] = []
         self.totals: Counter[tuple[str, str]] = Counter()
+        self._stranger: Screen | None = None
+        """A screen of the application before."""
 
     def run(self, samples: Sequence[Sample]) -> None:
         """`samples` are those of one application."""
@@ -110,6 +111,7 @@ class Trial:
             others = [other for path, other in screens.items() if path != image][:OTHER_SCREENS]
             for sample, recall in taught:
                 self._try_without_it(sample, recall, screen, others)
+        self._stranger = screen
 
     def _try_without_it(self, sample: Sample, recall: Recall, screen: Screen, others: list[Screen]) -> None:
         result = self._look(painted_out(screen.pixels, sample.boxes)).find(sample.instruction, recall)
@@ -119,6 +121,9 @@ class Trial:
             result = other.find(sample.instruction, recall)
             outcome = "none" if not is_recalled(result) else "right" if is_right(sample, result) else "elsewhere"
             self.outcomes.append((sample, "other screens", outcome))
+        if self._stranger:
+            result = self._stranger.find(sample.instruction, recall)
+            self.outcomes.append((sample, "another app", "elsewhere" if is_recalled(result) else "none"))
 
     def _count_unrelated(self, sample: Sample, screen: Screen) -> None:
         cold = screen.find(sample.instruction)
@@ -132,8 +137,8 @@ class Trial:
         recall = Recall(Memory(Path(tempfile.mkdtemp(dir=self._folder)) / "one.db"), self._grounder)
         try:
             recall.remember(screen.pixels, screen.view.sight, sample.instruction, sample.boxes[0], "tap", None)
-        except InputError as error:
-            print(f"{sample.id}: {error}")
+        except InputError:
+            self.totals["lessons", "refused"] += 1  # It then counts as a miss on every changed screen.
         return recall
 
     def _look(self, pixels: Pixels) -> Screen:
@@ -159,37 +164,47 @@ def milliseconds(action: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def costs(path: Path | None, samples: Sequence[Sample]) -> list[float]:
+def find_times(paths: Sequence[Path | None], samples: Sequence[Sample]) -> Floats:
+    """(memories, 3): a new screen, another instruction on it, and that again. They take turns, to share any noise."""
+    finders = [Finder(memory=path) for path in paths]
+    times = np.zeros((ROUNDS, len(samples), len(finders), 3), np.float32)
+    for turn, (at, sample) in product(range(ROUNDS), enumerate(samples)):
+        pixels = load_screenshot(sample.image).copy()
+        pixels[0, 0] = turn  # Never seen before.
+        for which in np.roll(range(len(finders)), turn + at).tolist():
+            first = partial(finders[which].find, pixels, sample.instruction)
+            second = partial(finders[which].find, pixels, f"{sample.instruction} {('now', 'here', 'again')[turn]}")
+            times[turn, at, which] = milliseconds(first), milliseconds(second), min(map(milliseconds, [second] * 5))
+    return np.asarray(times.min(axis=0).mean(axis=0))
+
+
+def costs(path: Path | None, sample: Sample) -> list[float]:
     """In a process of its own, so that its peak memory is this memory's."""
     opening = milliseconds(lambda: path and Memory(path))
-    finder, first = Finder(memory=path), samples[0]
-    finder.find(EXAMPLE, "help")
-    new, again = [], []
-    for sample in samples:
-        find = partial(finder.find, load_screenshot(sample.image), sample.instruction)
-        new.append(milliseconds(find))
-        again += [milliseconds(find) for _ in range(5)]
+    finder, pixels = Finder(memory=path), load_screenshot(sample.image)
+    finder.find(pixels, "help")
     teaching = recalling = float("nan")
     if path:
-        pixels = load_screenshot(first.image)
-        finder.find(pixels, "help")
-        teach = partial(finder.remember, pixels, "the frobnicator", first.boxes[0])
-        teaching = median(milliseconds(teach) for _ in range(3))
-        recalling = median(milliseconds(partial(finder.find, pixels, "the frobnicator")) for _ in range(3))
+        teach = partial(finder.remember, pixels, "the frobnicator", sample.boxes[0])
+        teaching = min(milliseconds(teach) for _ in range(3))
+        recalling = min(milliseconds(partial(finder.find, pixels, "the frobnicator")) for _ in range(3))
     peak = int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
-    return [path.stat().st_size / 2**20 if path else 0, opening, median(new), median(again), recalling, teaching, peak]
+    return [recalling, teaching, opening, path.stat().st_size / 2**20 if path else 0, peak]
 
 
-def report_sizes(samples: Sequence[Sample], folder: Path, grounder: FastGrounder) -> None:
+def report_sizes(samples: Sequence[Sample], sizes: Sequence[int], folder: Path, grounder: FastGrounder) -> None:
     icons = list({x.image: x for x in samples if x.kind == "icon" and x.present}.values())
     timed = random.Random(0).sample(icons, min(TIMED_SCREENS, len(icons)))
-    print("\n| lessons | file, MB | open, ms | new screen, ms | same screen, ms | recall, ms | teach, ms | peak, MB |")
-    print("|---" * 8 + "|")
-    for size in SIZES:
-        path = filled(folder / f"{size}.db", size, grounder).path if size else None
+    paths = [None, *(filled(folder / f"{size}.db", size, grounder).path for size in sizes)]
+    times = find_times(paths, timed)
+    print("\n| lessons | new screen | new words | same words | recall | teach | open | file, MB | peak, MB |")
+    print("|---" * 9 + "|")
+    for size, path, finds in zip((0, *sizes), paths, times, strict=True):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            figures = pool.submit(costs, path, timed).result()
-        print(f"| {size:,} | " + " | ".join(f"{figure:.1f}".replace("nan", "-") for figure in figures) + " |")
+            figures = pool.submit(costs, path, timed[0]).result()
+        cells = [f"{ours:.1f} (x{ours / plain:.2f})" for ours, plain in zip(finds, times[0], strict=True)]
+        cells += [f"{figure:.0f}".replace("nan", "-") for figure in figures]
+        print(f"| {size:,} | " + " | ".join(cells) + " |")
 
 
 def report_lessons(samples: Sequence[Sample], unseen: set[str | None], trial: Trial, misses: bool) -> None:
@@ -206,12 +221,12 @@ def report_lessons(samples: Sequence[Sample], unseen: set[str | None], trial: Tr
             counts = Counter(what for x, test, what in trial.outcomes if test == name and (x.app in unseen) == held)
             cells = [group, name, counts.total(), *(counts[outcome] for outcome in OUTCOMES)]
             print("| " + " | ".join(map(str, cells)) + " |")
-    print()
+    print(f"\nlessons refused: {trial.totals['lessons', 'refused']}")
     for measure in ("found and right", "false hits"):
         cold, warm, total = (trial.totals[measure, name] for name in ("cold", "warm", "of"))
         print(f"{measure}: {cold} of {total} with no memory, {warm} with 1,000 unrelated lessons")
     for sample, name, outcome in trial.outcomes if misses else ():
-        expected = ("none", "right") if name in ("painted out", "other screens") else ("right",)
+        expected = ("none", "right") if name in ("painted out", "other screens", "another app") else ("right",)
         if outcome not in expected and sample.app not in unseen:
             print(f"{name}, {outcome}: {sample.id} {sample.instruction!r}")
 
@@ -221,6 +236,7 @@ def main() -> None:
     parser.add_argument("dataset", type=Path)
     parser.add_argument("--screens", type=int, help="use only this many, for a quick look")
     parser.add_argument("--only", choices=["lessons", "sizes"])
+    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES, metavar="N", help="the memories to time")
     parser.add_argument("--misses", action="store_true", help="list what went wrong, except in held-out apps")
     arguments = parser.parse_args()
     samples = list(read_dataset(arguments.dataset))
@@ -233,7 +249,7 @@ def main() -> None:
             trial = Trial(grounder, folder, filled(folder / "unrelated.db", 1000, grounder))
             report_lessons(samples, unseen, trial, arguments.misses)
         if arguments.only != "lessons":
-            report_sizes(samples, folder, grounder)
+            report_sizes(samples, arguments.sizes, folder, grounder)
 
 
 if __name__ == "__main__":

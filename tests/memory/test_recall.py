@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -312,6 +313,15 @@ def test_a_success_that_depends_on_a_place_is_not_stored(app, pupil, words):
 
     assert not pupil.confirm(app().png, words, sure)
     assert pupil.confirm(app().png, "twiddle", sure)
+
+
+def test_the_last_confirmed_action_comes_back_though_the_finder_needs_no_help(app, pupil):
+    result = pupil.find(app().png, "Reports")
+
+    for action in ("double_tap", "right_click", "tap"):
+        assert pupil.confirm(app().png, "Reports", replace(result, confidence=0.95, action=action))
+        assert pupil.find(app().png, "Reports") == replace(result, action=action)
+    assert len(pupil.memory) == 1
 
 
 def test_a_failed_lesson_does_not_lend_its_action_to_the_finders_answer(app, teach, pupil):

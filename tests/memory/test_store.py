@@ -1,5 +1,6 @@
 import json
 import math
+import os
 import sqlite3
 import subprocess
 import sys
@@ -101,6 +102,17 @@ def test_an_expired_lesson_is_silent_at_once_and_erased_by_the_next_write(path):
     assert memory.prune(unused_days=7) == 1
 
 
+def test_a_lesson_from_another_writer_is_seen_at_once(path):
+    ledger = Ledger(Memory(path))
+    os.utime(path, (0, 0))
+    assert not ledger.lessons_for("frobnicate")
+
+    add(Memory(path), "frobnicate")
+    assert ledger.lessons_for("frobnicate")
+    os.utime(path, (60, 60))
+    assert ledger.lessons_for("frobnicate")
+
+
 def test_forgetting_leaves_no_trace(teach, pupil, path):
     kept, doomed = teach("the zorkmid", "zork"), teach("the frobnicator", "frob", label="Shibboleth")
     ((_, vectors),) = Ledger(pupil.memory).lessons_for("the frobnicator")
@@ -146,6 +158,12 @@ def test_one_bad_line_imports_nothing(path, tmp_path, change):
     with pytest.raises(InputError, match="line 3"):
         Memory(path).import_from(tmp_path / "bad.jsonl")
     assert len(Memory(path)) == 0
+
+
+def test_exports_may_be_joined_and_saved_on_windows(path, tmp_path):
+    (tmp_path / "both.jsonl").write_text(2 * EXPORT.read_text(), "utf-8-sig", newline="\r\n")
+
+    assert Memory(path).import_from(tmp_path / "both.jsonl") == 2 * len(Memory(path)) == 14
 
 
 def test_threads_that_teach_at_once_lose_nothing_and_repeat_nothing(teach, pupil):

@@ -3,6 +3,7 @@
 import secrets
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -13,6 +14,8 @@ from pointat.memory.records import VERSION
 
 APPLICATION_ID = int.from_bytes(b"PtAt")
 _PATIENCE = 60.0
+# Some file systems give two writes the same time if they are closer than this.
+_TICK = 2.0
 _SCHEMA = (
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL)",
     """CREATE TABLE lessons (
@@ -45,7 +48,7 @@ class Database:
 
     def __init__(self, path: Path, read_only: bool) -> None:
         self.read_only = read_only
-        self._name, self._uri = repr(str(path)), path.absolute().as_uri()
+        self._name, self._path, self._uri = repr(str(path)), path.absolute(), path.absolute().as_uri()
         # SQLite's waiting is a lottery, so this process's writers queue here.
         self._turn = threading.Lock()
         if path.is_dir():
@@ -88,6 +91,15 @@ class Database:
         with self._my_turn(_PATIENCE), self._connected("rw", _PATIENCE) as connection:
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("VACUUM")
+
+    def stamp(self) -> tuple[int, ...] | None:
+        """Differs after any write, by anyone. There is none while the file is too fresh to be sure of that."""
+        try:
+            status = self._path.stat()
+        except OSError:
+            return None
+        settled = time.time() - status.st_mtime > _TICK
+        return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns) if settled else None
 
     def damaged(self) -> InputError:
         return InputError(f"the memory {self._name} is damaged: restore a copy, or delete it to start afresh")

@@ -19,7 +19,7 @@ MALFORMED = (ValueError, TypeError, KeyError, OSError, SyntaxError, RecursionErr
 """What reading a bad record raises."""
 
 _FORMAT = "pointat-lessons"
-_FARTHEST = 1e9
+_FARTHEST, _HEADER = 1e9, 256
 
 
 def to_record(lesson: Lesson) -> dict[str, Any]:
@@ -95,13 +95,15 @@ def read_lessons(path: Path) -> Iterator[Lesson]:
     except OSError as error:
         raise InputError(f"{name} cannot be read: {error.strerror}") from error
     with file:
-        if (version := _version(file.readline(256))) is None:
+        if (version := _version(file.readline(_HEADER))) is None:
             raise InputError(f"{name} is not a file of exported lessons")
         if version > VERSION:
             raise InputError(f"{name} has format {version}, and this release reads up to {VERSION}: upgrade pointat")
         for number, line in enumerate(file, start=2):
+            if not line.strip() or _version(line[:_HEADER]) == version:
+                continue  # Exports may be joined end to end.
             try:
-                yield from [_imported(json.loads(line))] if line.strip() else []
+                yield _imported(json.loads(line))
             except MALFORMED as error:
                 reason = error if isinstance(error, InputError) else "this is not a whole lesson"
                 raise InputError(f"{name}, line {number}: {reason}") from error

@@ -24,7 +24,7 @@ CAPACITY = 10_000
 _DAY = 86_400
 # Lessons for one instruction are all looked for on each find.
 _VARIANTS = 16
-_PAGE = 500
+_PAGE, _MISSES_KEPT = 500, 4096
 _RECORDS = "SELECT CAST(record AS BLOB), checksum FROM lessons"
 
 
@@ -192,12 +192,21 @@ class Ledger:
     def __init__(self, memory: Memory) -> None:
         self._memory, self._database = memory, memory._database
         self.salt = sealed(memory._salt)
+        self._misses: set[tuple[object, str]] = set()
 
     def lessons_for(self, words: str) -> list[tuple[Lesson, Vectors | None]]:
+        # Most instructions have none, and opening the file would add a tenth to a find on a known screen.
+        stamp = self._database.stamp()
+        if (stamp, words) in self._misses:
+            return []
         query = "SELECT encoders, instruction, label, visual FROM vectors WHERE lesson = ?"
         with self._database.reading() as connection:
             lessons = self._memory._for_words(connection, words)
             rows = [connection.execute(query, [lesson.id]).fetchone() for lesson in lessons]
+        if stamp and not lessons:
+            if len(self._misses) >= _MISSES_KEPT:
+                self._misses.clear()
+            self._misses.add((stamp, words))
         return [(lesson, row and Vectors(*row)) for lesson, row in zip(lessons, rows, strict=True)]
 
     def add(self, lessons: Iterable[tuple[Lesson, Vectors]], replacing: Iterable[Lesson] = ()) -> list[Lesson]:

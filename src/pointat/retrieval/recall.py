@@ -35,9 +35,13 @@ class Recall:
         region: Box | None,
         threshold: float | None,
     ) -> Result:
-        """`cold` is the answer without lessons. A confirmed lesson speaks only where that is "not found"."""
-        lessons = [pair for pair in self._tutor.lessons_for(target) if pair[0].taught or cold.status == "not_found"]
+        """`cold` is the answer without lessons. Unless that is "not found", a confirmed lesson only adds its action."""
+        lessons = [pair for pair in self._tutor.lessons_for(target) if _has_a_say(pair[0], cold)]
         recalled = self._tutor.recall(pixels, sight, target, lessons)
+        if cold.box:
+            actions = [each.lesson.action for each in recalled if not each.lesson.taught and _is_on(each, cold.box)]
+            cold = replace(cold, action=actions[-1]) if actions else cold
+            recalled = [each for each in recalled if each.lesson.taught]
         threshold = THRESHOLD if threshold is None else threshold
         answers = _answers(recalled, region)
         if not answers:
@@ -82,10 +86,8 @@ class Recall:
         lesson, vectors = self._tutor.study(pixels, sight, target, box, action, label)
         # A lesson for these words that points elsewhere on this very screen has just been corrected.
         rivals = self._tutor.recall(pixels, sight, target, self._tutor.lessons_for(target, exactly=True))
-        wrong = [
-            each.lesson for each in rivals if each.boxes and not (len(each.boxes) == 1 and _same(each.boxes[0], box))
-        ]
-        right = [each.lesson for each in rivals if each.boxes and each.lesson not in wrong]
+        wrong = [each.lesson for each in rivals if each.boxes and not _is_on(each, box)]
+        right = [each.lesson for each in rivals if _is_on(each, box)]
         if right:
             lesson = replace(lesson, id=right[0].id, created=right[0].created, successes=right[0].successes)
         return self._tutor.ledger.add([(lesson, vectors)], replacing=wrong + right)[0]
@@ -93,7 +95,8 @@ class Recall:
     def confirm(self, pixels: Pixels, sight: Sight, target: str | Target, result: Result) -> bool:
         if result.box is None:
             return False
-        if behind := self._behind(pixels, sight, target, result.box):
+        behind = self._behind(pixels, sight, target, result.box)
+        if any(lesson.taught or lesson.action == result.action for lesson in behind):
             self._tutor.ledger.note_success(behind)
             return True
         # What is first today is not first tomorrow, so place is left to be worked out afresh.
@@ -103,7 +106,7 @@ class Recall:
             lesson, vectors = self._tutor.study(pixels, sight, target, result.box, result.action, None)
         except InputError:
             return False  # Nothing there can be kept, which is no reason to fail a step that worked.
-        self._tutor.ledger.add([(replace(lesson, taught=False, successes=1), vectors)])
+        self._tutor.ledger.add([(replace(lesson, taught=False, successes=1), vectors)], replacing=behind)
         return True
 
     def report_failure(self, pixels: Pixels, sight: Sight, target: str | Target, result: Result) -> bool:
@@ -115,7 +118,16 @@ class Recall:
     def _behind(self, pixels: Pixels, sight: Sight, target: str | Target, box: Box) -> list[Lesson]:
         """The lessons that point at a box."""
         recalled = self._tutor.recall(pixels, sight, target, self._tutor.lessons_for(target))
-        return [each.lesson for each in recalled if len(each.boxes) == 1 and _same(each.boxes[0], box)]
+        return [each.lesson for each in recalled if _is_on(each, box)]
+
+
+def _has_a_say(lesson: Lesson, cold: Result) -> bool:
+    """Looking for a lesson's element takes time, which most confirmed lessons would only waste."""
+    return lesson.taught or cold.status == "not_found" or (bool(cold) and lesson.action != cold.action)
+
+
+def _is_on(recollection: Recollection, box: Box) -> bool:
+    return len(recollection.boxes) == 1 and _same(recollection.boxes[0], box)
 
 
 def _answers(recalled: list[Recollection], region: Box | None) -> list[tuple[Recollection, Box]]:
