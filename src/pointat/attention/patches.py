@@ -1,0 +1,142 @@
+"""Answering with a vision-language checkpoint, ours or a published one."""
+
+import threading
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+
+from pointat.attention.backbone import Seen
+from pointat.attention.grids import Region, regions_of, zoom_window
+from pointat.attention.heads import Look
+from pointat.attention.manifest import Manifest, read_json
+from pointat.attention.maps import AttentionMap, elements_in
+from pointat.attention.mixing import Mix
+from pointat.attention.model import Model, restore, vision_language_model
+from pointat.attention.regions.tokens import boxes_of
+from pointat.attention.vlm import VisionLanguageBackbone
+from pointat.attention.wording import sentence
+from pointat.core.arrays import Floats, Pixels
+from pointat.core.boxes import reading_order
+from pointat.core.geometry import Box, Point
+from pointat.core.result import Candidate, Result
+from pointat.core.scene import Scene
+from pointat.core.target import Target
+from pointat.perception.perceiver import Perceiver
+from pointat.retrieval.paper.pretrained import open_device
+from pointat.retrieval.ranking import CANDIDATES
+
+
+@dataclass(frozen=True, slots=True)
+class Spot(Candidate):
+    """A region of a map. Its point is its centre of weight, which need not be the middle of its box."""
+
+    centre: Point = Point(0, 0)  # noqa: RUF009
+
+    @property
+    def point(self) -> Point:
+        return self.centre
+
+
+def read_model(folder: Path, manifest: Manifest, dtype: torch.dtype) -> Model[VisionLanguageBackbone]:
+    """A trained checkpoint. It is GUI-AIMA's only if it says so, and otherwise must hold the whole head."""
+    mix = Mix.of(read_json(folder / "config.json"))
+    if manifest.head is not None:
+        mix = (mix or Mix()) if manifest.head == "aima" else None
+    model = vision_language_model(folder, manifest, mix, dtype)
+    restore(model.pointer, folder)
+    return model
+
+
+class PatchGrounder:
+    def __init__(self, folder: Path, manifest: Manifest, threads: int | None, device: str) -> None:
+        where = open_device(device, threads)
+        self.model = read_model(folder, manifest, torch.float32 if where.type == "cpu" else torch.bfloat16)
+        for part in (self.model.backbone, self.model.pointer):
+            part.to(where).eval().requires_grad_(False)
+        self.perceive = Perceiver(threads)
+        # A tokenizer's settings change with each call.
+        self._lock = threading.Lock()
+
+    def look(self, pixels: Pixels) -> "PatchView":
+        return PatchView(self, pixels.copy())
+
+    def see(self, pixels: Pixels) -> tuple[Seen, Look]:
+        with self._lock:
+            seen = self.model.backbone.see(pixels)
+            return seen, self.model.pointer.look(seen)
+
+    def weigh(self, seen: Seen, look: Look, words: str) -> Floats:
+        with self._lock:
+            logarithms = self.model.pointer(look, self.model.backbone.ask(seen, [words]))
+        return np.asarray(logarithms[0].exp().cpu().numpy(), np.float32)
+
+
+class PatchView:
+    """It cannot say "not there": whatever it ranks first is found, unless a threshold is given."""
+
+    def __init__(self, grounder: PatchGrounder, pixels: Pixels) -> None:
+        self._grounder, self._pixels = grounder, pixels
+        self._maps: dict[str, Floats] = {}
+
+    @cached_property
+    def scene(self) -> Scene:
+        """The default perception's. It gives candidates their text, which safeguards read."""
+        return self._grounder.perceive(self._pixels).scene
+
+    @cached_property
+    def _sight(self) -> tuple[Seen, Look]:
+        return self._grounder.see(self._pixels)
+
+    def attend(self, words: str, region: Box | None = None) -> AttentionMap:
+        """The map of the first look."""
+        words = sentence(words)
+        if (weights := self._maps.get(words)) is None:
+            weights = self._grounder.weigh(*self._sight, words)
+            self._maps = {words: weights}  # A find is often followed by a question about its map.
+        return AttentionMap(self._sight[0].boxes.numpy(), weights, of_patches=True)
+
+    def find(self, target: str | Target, region: Box | None, threshold: float | None) -> Result:
+        candidates = self._candidates(sentence(target), region)
+        if not candidates:
+            return Result("not_found", 0.0)
+        confidence = candidates[0].score
+        return Result("found" if confidence >= (threshold or 0) else "not_found", confidence, tuple(candidates))
+
+    def find_all(self, target: str | Target, region: Box | None, threshold: float | None) -> list[Candidate]:
+        found = [each for each in self._candidates(sentence(target), region) if each.score >= (threshold or 0)]
+        return [found[at] for at in reading_order(np.array([each.box for each in found], np.float32).reshape(-1, 4))]
+
+    def _candidates(self, words: str, region: Box | None) -> list[Candidate]:
+        seen, _ = self._sight
+        assert seen.grid is not None
+        whole = Box(0, 0, seen.grid.width, seen.grid.height)
+        regions = self._regions(seen, self.attend(words).weights, whole, region)
+        if regions and (factor := self._grounder.model.manifest.zoom):
+            window = zoom_window(seen.grid, regions[0].point)
+            side = max(round(window.width * factor), 1)
+            crop = Image.fromarray(self._pixels).crop(window).resize((side, side), Image.Resampling.BICUBIC)
+            closer = self._grounder.see(np.asarray(crop))
+            if again := self._regions(closer[0], self._grounder.weigh(*closer, words), window, region):
+                regions[0] = replace(again[0], mass=regions[0].mass)
+        return [self._candidate(each) for each in regions[:CANDIDATES]]
+
+    def _regions(self, seen: Seen, weights: Floats, window: Box, allowed: Box | None) -> list[Region]:
+        """In the screenshot's pixels, for a map of the part of it in `window`."""
+        assert seen.grid is not None
+        grid = replace(seen.grid, width=window.width, height=window.height)
+        if allowed is not None:
+            weights = weights * elements_in(grid.boxes + np.float32(window[:2] * 2), [allowed])
+        regions = regions_of(grid, weights, "max" if self._grounder.model.backbone.mix else "mean")
+        return [each.moved(window.left, window.top) for each in regions]
+
+    def _candidate(self, region: Region) -> Spot:
+        x, y = point = region.point
+        under = np.flatnonzero(elements_in(boxes_of(self.scene), [Box(x, y, x + 1, y + 1)]))
+        if not len(under):
+            return Spot(region.box, region.mass, "", "image", centre=point)
+        element = self.scene.elements[under[0]]
+        return Spot(region.box, region.mass, element.text, element.role, centre=point)

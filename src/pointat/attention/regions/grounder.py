@@ -1,0 +1,89 @@
+"""Answering with a `regions` checkpoint."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from pointat.attention.manifest import Manifest
+from pointat.attention.maps import AttentionMap
+from pointat.attention.regions.tokens import ICONS, WORDS, Tokeniser, boxes_of, open_network, prior_of
+from pointat.attention.wording import checked
+from pointat.core.arrays import Floats, Pixels
+from pointat.core.boxes import holds
+from pointat.core.geometry import Box
+from pointat.core.result import Candidate, Result, Status
+from pointat.core.scene import Scene
+from pointat.core.target import Target
+from pointat.retrieval.fast import THRESHOLD, FastGrounder, FastView
+from pointat.retrieval.ranking import CANDIDATES
+
+HEAD = "head.onnx"
+# A runner-up with this share of the best one's weight is its equal.
+_EQUAL = 0.7
+
+
+class RegionsGrounder(FastGrounder):
+    """The default grounder's perception, and a head of the user's own on top of its answers."""
+
+    def __init__(self, folder: Path, manifest: Manifest, threads: int | None) -> None:
+        super().__init__(threads)
+        self.with_prior, self.head = manifest.prior, open_network(folder / HEAD, threads)
+        self.tokeniser = Tokeniser(folder / WORDS, folder / ICONS, self.encode, threads)
+
+    def look(self, pixels: Pixels) -> "RegionsView":
+        return RegionsView(self, pixels)
+
+
+class RegionsView(FastView):
+    """A `Target` states rules, which no learned score may overturn, so the default answers those."""
+
+    def __init__(self, grounder: RegionsGrounder, pixels: Pixels) -> None:
+        super().__init__(grounder, grounder.perceive(pixels))
+        self._regions, self._pixels = grounder, pixels.copy()
+
+    @cached_property
+    def _tokens(self) -> Floats:
+        return self._regions.tokeniser.tokens(self._pixels, self.scene)
+
+    def attend(self, words: str, region: Box | None = None) -> AttentionMap:
+        boxes, regions = boxes_of(self.scene), self._regions
+        anchors, prior = regions.tokeniser.anchors([checked(words)]), np.zeros(len(boxes) + 1, np.float32)
+        if regions.with_prior:
+            prior = prior_of(self.scene, super().find(words, region, None))
+        if region is not None:
+            prior[:-1][~holds(np.array([region], np.float32), boxes)[0]] = -np.inf
+        ((logarithms,),) = regions.head(tokens=self._tokens, anchors=anchors, prior=prior[None])
+        return AttentionMap(boxes, np.exp(logarithms[:-1]), of_patches=False)
+
+    def find(self, target: str | Target, region: Box | None, threshold: float | None) -> Result:
+        if isinstance(target, Target):
+            return super().find(target, region, threshold)
+        weights = self.attend(target, region).weights
+        ranked = [at for at in np.argsort(-weights, kind="stable")[:CANDIDATES] if weights[at] > 0]
+        if not ranked:
+            return Result("not_found", 0.0)
+        candidates = tuple(_candidate(self.scene, at, float(weights[at])) for at in ranked)
+        return Result(_status(weights, THRESHOLD if threshold is None else threshold), candidates[0].score, candidates)
+
+    def find_all(self, target: str | Target, region: Box | None, threshold: float | None) -> list[Candidate]:
+        """A map chooses one element. The default knows which others are like it."""
+        matches = super().find_all(target, region, threshold)
+        if isinstance(target, Target):
+            return matches
+        result = self.find(target, region, threshold)
+        if result.candidates and any(match.box == result.candidates[0].box for match in matches):
+            return matches
+        return list(result.candidates[:1]) if result else []
+
+
+def _candidate(scene: Scene, at: int, score: float) -> Candidate:
+    element = scene.elements[at]
+    return Candidate(element.box, score, element.text, element.role)
+
+
+def _status(weights: Floats, threshold: float) -> Status:
+    equals = weights[weights >= _EQUAL * weights.max()]
+    if len(equals) > 1:
+        return "ambiguous" if equals.sum() >= min(threshold, 0.5) else "not_found"
+    return "found" if threshold <= weights.max() and threshold < 1 else "not_found"

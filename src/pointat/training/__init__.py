@@ -1,0 +1,1 @@
+"""Training attention grounders, with or without Attention Cycle-Consistency."""
