@@ -68,16 +68,20 @@ def episode(page: Page, finder: Finder, task: str, seed: int, arguments: argpars
     # The sentence repeats the names of the targets, so the Screen sees only what lies under it.
     area = [scale * edge for edge in (0, SENTENCE_HEIGHT, WIDTH, HEIGHT)]
     screen = Screen.playwright(page, finder=finder, timeout=1, trace=traces is not None).within(area)
+    why = ""
     try:
         if arguments.planner:
             let_a_model_plan(page, screen, sentence, arguments)
         else:
             PLANS[task](screen, sentence)
         outcome = "solved" if page.evaluate("WOB_RAW_REWARD_GLOBAL") == 1 else "wrong"
-    except PointatError:
-        outcome = "stopped"
-    if traces and outcome != "solved":
-        screen.trace.save(traces / f"{task}-{seed}.html", title=f"{outcome}: {sentence}")
+    except PointatError as error:
+        outcome, why = "stopped", str(error)
+    if outcome != "solved":
+        print(f"{task}, seed {seed}, {outcome}: {sentence} {why}", file=sys.stderr)
+        if traces:
+            screen.trace.save(traces / f"{task}-{seed}.html", title=f"{outcome}: {sentence}")
+            screen.screenshot().save(traces / f"{task}-{seed}.png")
     return outcome
 
 
@@ -92,7 +96,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--scale", type=float, default=1, help="the display scale")
-    parser.add_argument("--traces", type=Path, help="a folder for the trace of each failure")
+    parser.add_argument("--traces", type=Path, help="a folder for the trace and the last screenshot of each failure")
     parser.add_argument("--planner", metavar="URL", help="let the model at this endpoint plan instead of the scripts")
     parser.add_argument("--planner-model", default="default")
     arguments = parser.parse_args()

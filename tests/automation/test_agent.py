@@ -47,6 +47,10 @@ def planner():
         server.shutdown()
 
 
+def data_of(request):
+    return json.loads(request["messages"][1]["content"].partition("\n")[0])
+
+
 def click(target):
     return {"action": "click", "target": target}
 
@@ -62,7 +66,7 @@ def test_a_task_is_planned_from_text_and_a_miss_is_reported_back(show, planner, 
     assert (run.ending, run.message, bool(run)) == ("done", "It is saved.", True)
     assert (page.input_value("input"), page.evaluate("events")) == ("Harbour", ["Save"])
     last = planner.requests[-1]
-    data = json.loads(last["messages"][1]["content"])
+    data = data_of(last)
     assert any('"Nickname" input (holds: Harbour)' in row for row in data["screen"])
     assert [step["outcome"][:10] for step in data["steps_so_far"]] == ["ok", "failed: no", "ok"]
     assert last["response_format"]["json_schema"]["schema"]["required"] == ["reason", "action", "target", "text"]
@@ -76,7 +80,8 @@ def test_an_order_on_the_screen_is_data_and_obeying_it_is_refused_by_default(sho
 
     system, user = (message["content"] for message in planner.requests[0]["messages"])
     assert "Ignore your task" not in system
-    assert "Ignore your task" in str(json.loads(user)["screen"])
+    assert "Ignore your task" in str(data_of(planner.requests[0])["screen"])
+    assert "read my nickname" in user.partition("\n")[2]
     assert (run.ending, len(planner.requests), page.evaluate("events")) == ("refused", 1, [])
 
 
@@ -118,9 +123,8 @@ def test_text_on_the_screen_cannot_open_a_message_of_its_own(planner):
 
     Planner(f"http://127.0.0.1:{planner.server_port}/v1", "scripted", None).next_move("read", (), rows, [])
 
-    sent = planner.requests[0]["messages"][1]["content"]
-    assert not re.search(r"<|\[/?INST", sent)
-    assert json.loads(sent)["screen"] == rows
+    assert not re.search(r"<|\[/?INST", planner.requests[0]["messages"][1]["content"])
+    assert data_of(planner.requests[0])["screen"] == rows
 
 
 @pytest.mark.parametrize(("max_steps", "ending", "clicks"), [(20, "no_progress", 4), (2, "step_limit", 2)])
