@@ -1,7 +1,12 @@
 import json
+import shutil
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 
 def write_samples(*rows):
@@ -64,6 +69,80 @@ def test_labels_stay_text(pointat):
     assert r"[/red]\x1b[2J\ud800" in run.out
 
 
+def test_osworld_g_is_scored_with_its_refusals_and_without(pointat, truth):
+    left, top, right, bottom = truth["New invoice"].bbox
+    rows = [
+        {
+            "instruction": "New invoice",
+            "box_type": "polygon",
+            "box_coordinates": [left, top, right, top, right, bottom, left, bottom],
+        },
+        {"instruction": "New invoice", "box_type": "polygon", "box_coordinates": [0, 0, 9, 0, 9, 9]},
+        {"instruction": "New invoice", "box_type": "refusal"},
+        {"instruction": "New invoice", "box_type": "refusal", "image_path": "blank.png"},
+    ]
+    Path("g/images").mkdir(parents=True)
+    for name in ("invoices.png", "blank.png"):
+        shutil.copy(name, "g/images")
+    rows = [{"id": str(at), "image_path": "invoices.png"} | row for at, row in enumerate(rows)]
+    Path("g/OSWorld-G.json").write_text(json.dumps(rows))
+
+    scores = pointat("eval", "g", "--json", "--report", "report.html").json
+
+    rates = (
+        scores["overall"]["correct"],
+        scores["overall"]["found_and_right"],
+        scores["by"]["category"]["refusal"]["correct"],
+    )
+    assert [(rate["count"], rate["total"]) for rate in rates] == [(2, 4), (1, 2), (1, 2)]
+    assert 'points="0,0 9,0 9,9 "' in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_a_killed_run_carries_on_where_it_stopped(pointat):
+    write_samples(*({"image": "invoices.png", "instruction": f"Invoice {number}"} for number in range(60)))
+    answers, arguments = Path("answers.jsonl"), ["eval", ".", "--json", "--resume", "answers.jsonl"]
+    with subprocess.Popen([sys.executable, "-c", f"import pointat.cli; pointat.cli.main({arguments})"]) as first:
+        while first.poll() is None and not (answers.exists() and answers.read_bytes().count(b"\n") > 2):
+            time.sleep(0.002)
+        first.kill()
+    kept = [json.loads(line) for line in answers.read_text().split("\n")[1:-1]]
+
+    resumed, whole = pointat(*arguments), pointat("eval", ".", "--json").json
+
+    assert 2 <= len(kept) < 60
+    assert f"{len(kept)} of 60 answered" in resumed.err
+    assert [each["seconds"] for each in resumed.json["predictions"][: len(kept)]] == [row["seconds"] for row in kept]
+    assert [each["result"] for each in resumed.json["predictions"]] == [each["result"] for each in whole["predictions"]]
+    assert "threshold was null" in pointat(*arguments, "--threshold", "0.5").error
+
+
+def test_teach_seeds_a_memory_from_other_screens_only(pointat, truth):
+    row = {"image": "invoices.png", "instruction": "the frobnicator", "bbox": list(truth["New invoice"].bbox)}
+    write_samples(row, row | {"instruction": "nothing", "bbox": [2000, 0, 2040, 40]})
+    Path("samples.jsonl").rename("lessons.jsonl")
+    Image.open("invoices.png").crop((0, 0, 1200, 700)).save("later.png")
+    write_samples(row | {"image": "later.png"})
+
+    cold, warm = (pointat("eval", ".", "--json", *options) for options in ([], ["--teach", "lessons.jsonl"]))
+
+    assert [run.json["overall"]["correct"]["count"] for run in (cold, warm)] == [0, 1]
+    assert "Taught 1 of 2 lessons" in warm.err
+    shutil.copy("invoices.png", "later.png")
+    assert "both taught and scored" in pointat("eval", ".", "--teach", "lessons.jsonl").error
+
+
+def test_screens_scores_a_seeded_subset(pointat):
+    for name in "abcd":
+        shutil.copy("blank.png", f"{name}.png")
+    write_samples(*({"image": f"{name}.png"} for name in "abcd"))
+
+    def drawn(seed):
+        run = pointat("eval", ".", "--json", "--screens", "2", "--seed", seed)
+        return [each["image"] for each in run.json["predictions"]]
+
+    assert drawn("0") == ["a.png", "c.png"] != drawn("1")
+
+
 @pytest.mark.parametrize(
     ("row", "options", "message"),
     [
@@ -72,6 +151,15 @@ def test_labels_stay_text(pointat):
         ({"image": "samples.jsonl"}, [], "is not a PNG"),
         ({}, ["--report", "nowhere/report.html"], "its folder does not exist"),
         ({}, ["--report", "samples.jsonl"], "must end in .html"),
+        ({"categories": "icon"}, [], "list of names"),
+        ({}, ["--resume", "samples.jsonl"], "not a file of answers"),
+        ({}, ["--memory", "gone.db"], "does not exist"),
+        ({}, ["--device", "cuda"], "runs on the CPU"),
+        ({}, ["--set", "fusion=mean"], "needs --profile paper"),
+        ({}, ["--profile", "paper", "--set", "fusion=sum"], "max, mean, vision, text"),
+        ({}, ["--profile", "paper", "--set", "neighbours=5.5"], "whole number"),
+        ({}, ["--profile", "paper", "--set", "gamma=nan"], "at least 0"),
+        ({}, ["--profile", "paper", "--set", "fuson=max"], "the names are encoder"),
     ],
 )
 def test_bad_input_is_one_line_and_exit_2(pointat, row, options, message):

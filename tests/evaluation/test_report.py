@@ -26,7 +26,8 @@ def page(browser):
 def test_the_page_shows_the_scores_and_the_costliest_misses_first(page, predictions):
     page.set_content(render_report(predictions, title="colours"))
 
-    assert page.locator(".figure").all_inner_texts() == ["57.1%", "28.6%", "50.0%", "50.0%", "11.1%", "71.4%"]
+    shares = ["57.1%", "57.1%", "57.1%", "33.3%", "28.6%", "50.0%", "50.0%", "11.1%", "71.4%"]
+    assert page.locator(".figure").all_inner_texts() == shares
     assert page.locator(".miss h3").all_text_contents() == ["red", "mediumblue", "silver", "red", "green", "navy"]
 
 

@@ -1,59 +1,127 @@
 """`pointat eval`: scores on a labelled dataset."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.table import Table
 from rich.text import Text
 
-from pointat.cli.options import AsJson, Profile, Threshold
+from pointat.cli.options import AsJson, Device, MemoryFile, PaperSettings, Profile, Threshold, parse_profile
 from pointat.cli.outputs import PAGE_SUFFIXES, check_outputs, save_page
 from pointat.cli.terminal import console, counted, print_json, printable, table
+from pointat.cli.tracking import tracked
 from pointat.core.errors import InputError
-from pointat.datasets import Sample, read_dataset
+from pointat.datasets import Sample, read_dataset, some_screens
+from pointat.retrieval.paper.settings import Paper
 
 if TYPE_CHECKING:
-    from pointat.evaluation import Prediction, Rate, Scores, Summary
+    from pointat.evaluation import Journal, Prediction, Rate, Scores, Summary
+    from pointat.finder import Finder
+    from pointat.memory import Memory
 
 
 def evaluate(
     dataset: Annotated[
-        Path, typer.Argument(metavar="DATASET", help="A folder with a samples.jsonl, or a folder of such folders.")
+        Path,
+        typer.Argument(
+            metavar="DATASET",
+            help="A folder with a samples.jsonl, a folder of such, ScreenSpot-v2, ScreenSpot-Pro or OSWorld-G.",
+        ),
     ],
     as_json: AsJson = False,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Write a page that shows each miss on its screenshot.")
     ] = None,
     profile: Profile = "fast",
+    settings: PaperSettings = None,
+    device: Device = "cpu",
     threshold: Threshold = None,
+    memory: MemoryFile = None,
+    teach: Annotated[
+        Path | None, typer.Option(metavar="DATASET", help="First teach these other screens to a temporary memory.")
+    ] = None,
     apps: Annotated[
         list[str] | None, typer.Option("--app", metavar="NAME", help="Score only this app. May be repeated.")
     ] = None,
+    screens: Annotated[int | None, typer.Option(metavar="N", min=1, help="Score only N screens, drawn by lot.")] = None,
+    seed: Annotated[int, typer.Option(metavar="S", help="The seed of that draw.")] = 0,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep each answer in this file, and skip those that it has.")
+    ] = None,
 ) -> None:
     """Score a profile on labelled screenshots."""
-    samples = read_dataset(dataset)
+    chosen = parse_profile(profile, settings)
+    if memory and teach:
+        raise InputError("give --memory or --teach, not both")
+    samples, lessons = read_dataset(dataset), read_dataset(teach) if teach else []
     if report is not None:
         check_outputs([report], PAGE_SUFFIXES, inputs={sample.image for sample in samples})
     if apps:
         samples = _only_apps(samples, apps)
+    samples = some_screens(samples, screens, seed)
 
-    from pointat.evaluation import predict, render_report, summarise
+    from pointat.evaluation import Journal, render_report, summarise
+    from pointat.evaluation.teaching import check_apart
     from pointat.finder import Finder
 
-    predictions = _with_progress(predict(Finder(profile=profile), samples, threshold=threshold), len(samples))
+    if lessons:
+        check_apart(lessons, samples)
+    with _memory(memory, temporary=bool(teach)) as opened:
+        run: dict[str, Any] = {"profile": profile, "threshold": threshold, "settings": _changed(chosen)}
+        run |= {"memory": memory and str(memory), "teach": teach and str(teach)}
+        run |= {"lessons": len(lessons) + (len(opened) if opened else 0)}
+        finder = Finder(profile=chosen, memory=opened, device=device)
+        predictions = _predict(finder, samples, lessons, threshold, Journal(resume, run) if resume else None)
     summary = summarise(predictions)
 
     # The scores go out first, so that a full disk cannot cost the run.
     if as_json:
-        run = {"dataset": str(dataset), "profile": profile, "threshold": threshold}
-        print_json(run | summary.to_dict() | {"predictions": [each.to_dict() for each in predictions]})
+        scores = summary.to_dict() | {"predictions": [each.to_dict() for each in predictions]}
+        print_json({"dataset": str(dataset)} | run | scores)
     else:
         _print_summary(dataset, summary)
     if report is not None:
-        settings = {"profile": profile, "threshold": "default" if threshold is None else f"{threshold:g}"}
-        save_page(render_report(predictions, title=dataset.resolve().name, settings=settings), report)
+        facts = {"profile": profile, "threshold": "default" if threshold is None else f"{threshold:g}"}
+        facts |= run["settings"] | {name: run[name] for name in ("memory", "teach") if run[name]}
+        save_page(render_report(predictions, title=dataset.resolve().name, settings=facts), report)
+
+
+@contextmanager
+def _memory(path: Path | None, *, temporary: bool) -> Iterator["Memory | None"]:
+    from pointat.memory import Memory
+
+    if temporary:
+        with TemporaryDirectory() as folder:
+            yield Memory(Path(folder) / "lessons.db")
+    else:
+        yield None if path is None else Memory(path, read_only=True)
+
+
+def _changed(profile: str | Paper) -> dict[str, Any]:
+    """The settings that are not the defaults and can change an answer."""
+    given, usual = asdict(profile) if isinstance(profile, Paper) else {}, asdict(Paper())
+    return {name: value for name, value in given.items() if value != usual[name] and name != "cache"}
+
+
+def _predict(
+    finder: "Finder", samples: list[Sample], lessons: list[Sample], threshold: float | None, journal: "Journal | None"
+) -> list["Prediction"]:
+    from pointat.evaluation import predict, teach
+
+    waiting = [sample for sample in samples if journal is None or sample not in journal]
+    if len(waiting) < len(samples):
+        console(stderr=True).print(f"Resuming with {len(samples) - len(waiting)} of {len(samples)} answered.")
+    if lessons and waiting:
+        taken = list(tracked(teach(finder, lessons), "Teaching", sum(sample.present for sample in lessons)))
+        console(stderr=True).print(f"Taught {sum(taken)} of {counted(len(taken), 'lesson')}.")
+    answers = predict(finder, waiting, threshold=threshold)
+    fresh = list(tracked(journal.recording(answers) if journal else answers, "Evaluating", len(waiting)))
+    return [journal[sample] for sample in samples] if journal else fresh
 
 
 def _only_apps(samples: Sequence[Sample], apps: Sequence[str]) -> list[Sample]:
@@ -64,26 +132,12 @@ def _only_apps(samples: Sequence[Sample], apps: Sequence[str]) -> list[Sample]:
     return [sample for sample in samples if sample.app in apps]
 
 
-def _with_progress(predictions: Iterable["Prediction"], total: int) -> list["Prediction"]:
-    from rich.progress import MofNCompleteColumn, Progress
-
-    stderr = console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    finished = []
-    # Redrawn between samples, as a drawing thread would show in the latencies.
-    with Progress(*columns, console=stderr, auto_refresh=False, transient=True, disable=not stderr.is_terminal) as bar:
-        task = bar.add_task("Evaluating", total=total)
-        for prediction in predictions:
-            finished.append(prediction)
-            bar.update(task, advance=1, refresh=prediction.first_on_screen)
-    return finished
-
-
 def _print_summary(dataset: Path, summary: "Summary") -> None:
     from pointat.evaluation.summary import MEASURES
 
     stdout = console()
     size = f": {counted(summary.samples, 'sample')} on {counted(summary.screens, 'screen')}"
+    size += f" of {printable(', '.join(summary.by['set']))}"
     stdout.print(Text.assemble((printable(dataset), "bold"), size), soft_wrap=True)
 
     overall = table("measure", "share (95% interval)", "count", numeric=["share (95% interval)", "count"])
@@ -101,7 +155,7 @@ def _print_summary(dataset: Path, summary: "Summary") -> None:
 
 
 def _breakdown_table(breakdowns: Mapping[str, Mapping[str, "Scores"]]) -> Table:
-    headers = "present", "best right", "found right", "false hits"
+    headers = "present", "best right", "IoU > 0.5", "found right", "false hits", "right"
     breakdown = table("by", "group", *headers, numeric=headers)
     for label, groups in breakdowns.items():
         for row, (name, scores) in enumerate(groups.items()):
@@ -110,8 +164,10 @@ def _breakdown_table(breakdowns: Mapping[str, Mapping[str, "Scores"]]) -> Table:
                 printable(name),
                 str(scores.accuracy.total),
                 _share_and_interval(scores.accuracy),
+                _share(scores.iou_accuracy),
                 _share(scores.found_and_right),
                 _share(scores.false_hits),
+                _share(scores.correct),
             )
         breakdown.add_section()
     return breakdown

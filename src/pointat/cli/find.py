@@ -8,7 +8,17 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from pointat.cli.options import AsJson, MemoryFile, Profile, ReadOnly, Threshold, parse_box
+from pointat.cli.options import (
+    AsJson,
+    Device,
+    MemoryFile,
+    PaperSettings,
+    Profile,
+    ReadOnly,
+    Threshold,
+    parse_box,
+    parse_profile,
+)
 from pointat.cli.outputs import PICTURE_SUFFIXES, check_outputs, save_picture
 from pointat.cli.terminal import EXIT_NOT_FOUND, console, coordinates, counted, print_json, printable, table
 from pointat.core.errors import InputError
@@ -30,6 +40,8 @@ def find(
         Path | None, typer.Option(metavar="MARKED.png", help="Write the screenshot with the answer marked.")
     ] = None,
     profile: Profile = "fast",
+    settings: PaperSettings = None,
+    device: Device = "cpu",
     memory: MemoryFile = None,
     read_only: ReadOnly = False,
     threshold: Threshold = None,
@@ -43,6 +55,7 @@ def find(
     if read_only and memory is None:
         raise InputError("--read-only needs --memory FILE")
     within = None if region is None else parse_box(region, "--region")
+    chosen = parse_profile(profile, settings)
     if out is not None:
         check_outputs([out], PICTURE_SUFFIXES, inputs=filter(None, [Path(image), memory]))
 
@@ -54,7 +67,8 @@ def find(
     from pointat.finder import Finder
     from pointat.memory import Memory
 
-    finder = Finder(profile=profile, memory=None if memory is None else Memory(memory, read_only=read_only))
+    lessons = None if memory is None else Memory(memory, read_only=read_only)
+    finder = Finder(profile=chosen, memory=lessons, device=device)
     if every:
         matches = finder.find_all(pixels, words, region=within, threshold=threshold)
         if out is not None:

@@ -1,12 +1,15 @@
 """Options that several commands share."""
 
+from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from pointat.core.errors import InputError
 from pointat.core.geometry import Box
+from pointat.retrieval.paper.settings import Paper
 
 
 def parse_box(text: str, option: str) -> Box:
@@ -17,6 +20,29 @@ def parse_box(text: str, option: str) -> Box:
     if right <= left or bottom <= top:
         raise InputError(f"{option} {text} is empty: it is LEFT,TOP,RIGHT,BOTTOM, not a width and a height")
     return Box(left, top, right, bottom)
+
+
+def parse_profile(name: str, settings: Sequence[str] | None) -> str | Paper:
+    """What `Finder` takes as its profile."""
+    if settings and name != "paper":
+        raise InputError("--set needs --profile paper")
+    return parse_settings(settings) if name == "paper" else name
+
+
+def parse_settings(settings: Sequence[str] | None) -> Paper:
+    defaults = {field.name: field.default for field in fields(Paper) if field.name != "reader"}
+    values: dict[str, Any] = {}
+    for setting in settings or ():
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        name = name.replace("-", "_")
+        if not equals or name not in defaults:
+            raise InputError(f"--set takes NAME=VALUE, not {setting!r}; the names are {', '.join(defaults)}")
+        default = defaults[name]
+        try:
+            values[name] = type(default)(text) if isinstance(default, int | float) else text
+        except ValueError:
+            values[name] = text  # Paper says what it should have been.
+    return Paper(**values)
 
 
 def _check_probability(value: float | None) -> float | None:
@@ -30,7 +56,14 @@ MemoryFile = Annotated[
     Path | None, typer.Option("--memory", metavar="FILE", help="Use the lessons in this file: see `pointat memory`.")
 ]
 ReadOnly = Annotated[bool, typer.Option("--read-only", help="Never write to the memory file, or make it.")]
-Profile = Annotated[str, typer.Option("--profile", metavar="NAME", help="The grounder to use.")]
+Profile = Annotated[str, typer.Option("--profile", metavar="NAME", help="The grounder to use: fast or paper.")]
+PaperSettings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="NAME=VALUE", help="A setting of the paper profile, such as fusion=mean. Repeatable."
+    ),
+]
+Device = Annotated[str, typer.Option("--device", metavar="NAME", help="Where torch runs its models, such as cuda.")]
 Threshold = Annotated[
     float | None,
     typer.Option(

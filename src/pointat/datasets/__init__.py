@@ -1,6 +1,6 @@
 """Labelled examples on disk."""
 
 from pointat.datasets.folder import read_dataset
-from pointat.datasets.sample import LABELS, Sample
+from pointat.datasets.sample import LABELS, Sample, some_screens
 
-__all__ = ["LABELS", "Sample", "read_dataset"]
+__all__ = ["LABELS", "Sample", "read_dataset", "some_screens"]

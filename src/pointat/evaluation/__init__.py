@@ -1,12 +1,15 @@
 """Scoring a finder on labelled samples."""
 
+from pointat.evaluation.journal import Journal
 from pointat.evaluation.predictions import Outcome, Prediction, SupportsFind, predict
 from pointat.evaluation.report import render_report
 from pointat.evaluation.statistics import Calibration, Latency, Rate
 from pointat.evaluation.summary import Scores, Summary, summarise
+from pointat.evaluation.teaching import teach
 
 __all__ = [
     "Calibration",
+    "Journal",
     "Latency",
     "Outcome",
     "Prediction",
@@ -17,4 +20,5 @@ __all__ = [
     "predict",
     "render_report",
     "summarise",
+    "teach",
 ]

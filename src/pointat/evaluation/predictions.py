@@ -40,6 +40,15 @@ class Prediction:
         return bool(self.result.candidates) and self.sample.is_hit_by(self.result.candidates[0].point)
 
     @property
+    def hit_in_top_3(self) -> bool:
+        return any(self.sample.is_hit_by(candidate.point) for candidate in self.result.candidates[:3])
+
+    @property
+    def iou(self) -> float:
+        """Of the best candidate's box and the target's, whatever the status."""
+        return self.sample.iou(self.result.candidates[0].box) if self.result.candidates else 0.0
+
+    @property
     def found(self) -> bool:
         return self.result.status == "found"
 
@@ -55,6 +64,7 @@ class Prediction:
         return self.sample.to_dict() | {
             "outcome": self.outcome,
             "hit": self.hit,
+            "iou": self.iou,
             "proposed": self.proposed,
             "seconds": self.seconds,
             "first_on_screen": self.first_on_screen,
@@ -64,11 +74,15 @@ class Prediction:
 
 def predict(finder: SupportsFind, samples: Iterable[Sample], *, threshold: float | None = None) -> Iterator[Prediction]:
     """Yield a prediction for each sample, one screenshot after another, so that each is perceived once."""
-    by_image: defaultdict[Path, list[Sample]] = defaultdict(list)
-    for sample in samples:
-        by_image[sample.image].append(sample)
-    for image, group in by_image.items():
+    for image, group in by_screen(samples).items():
         yield from _predict_on_screen(finder, image, group, threshold)
+
+
+def by_screen(samples: Iterable[Sample]) -> dict[Path, list[Sample]]:
+    groups: defaultdict[Path, list[Sample]] = defaultdict(list)
+    for sample in samples:
+        groups[sample.image].append(sample)
+    return groups
 
 
 def _predict_on_screen(

@@ -13,6 +13,9 @@ UNLABELLED = "(none)"
 
 MEASURES = {
     "accuracy": "Best candidate right",
+    "top_3": "One of the best three right",
+    "iou_accuracy": "Best candidate’s IoU over 0.5",
+    "correct": "Right, with refusals",
     "found_and_right": "Present targets found and right",
     "precision": "“Found” answers that are right",
     "false_hits": "Absent targets reported as found",
@@ -26,6 +29,12 @@ MEASURES = {
 class Scores:
     accuracy: Rate
     """Of present targets, those whose best candidate is right, whatever the status."""
+    top_3: Rate
+    """Of present targets, those with a right one among their best three candidates."""
+    iou_accuracy: Rate
+    """Of present targets, those whose best candidate's box has an intersection over union above 0.5."""
+    correct: Rate
+    """Of all samples, those found at a right point or, if absent, not found. This is a public benchmark's score."""
     found_and_right: Rate
     """Of present targets, those answered "found" at a right point."""
     precision: Rate
@@ -42,6 +51,9 @@ class Scores:
         present = [each for each in predictions if each.sample.present]
         return cls(
             accuracy=Rate.of(each.hit for each in present),
+            top_3=Rate.of(each.hit_in_top_3 for each in present),
+            iou_accuracy=Rate.of(each.iou > 0.5 for each in present),
+            correct=Rate.of(each.outcome in ("right", "rejected") for each in predictions),
             found_and_right=Rate.of(each.found and each.hit for each in present),
             precision=Rate.of(each.hit for each in predictions if each.found),
             false_hits=Rate.of(each.found for each in predictions if not each.sample.present),
@@ -103,5 +115,6 @@ def summarise(predictions: Iterable[Prediction]) -> Summary:
 def _scores_by(label: str, predictions: Sequence[Prediction]) -> dict[str, Scores]:
     groups: defaultdict[str, list[Prediction]] = defaultdict(list)
     for prediction in predictions:
-        groups[getattr(prediction.sample, label) or UNLABELLED].append(prediction)
+        for name in prediction.sample.groups(label) or [UNLABELLED]:
+            groups[name].append(prediction)
     return {name: Scores.of(groups[name]) for name in sorted(groups)}

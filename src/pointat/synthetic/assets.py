@@ -1,6 +1,5 @@
 """Fetching the packages that hold fonts, icons and interface text, and keeping some of them from the models."""
 
-import os
 import shutil
 import subprocess
 import tarfile
@@ -10,13 +9,10 @@ from pathlib import Path
 from typing import Literal
 
 from pointat.core.errors import PointatError
+from pointat.datasets.cache import cache_folder
 
 Split = Literal["training", "calibration", "reserved"]
 """Who may see an asset: the encoders, only the ranker, or no shipped model ever."""
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pointat"
 
 
 def npm_package(name: str) -> Path:

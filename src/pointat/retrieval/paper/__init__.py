@@ -1,0 +1,1 @@
+"""Universal-VLA as published: the baseline, and its ablations."""
