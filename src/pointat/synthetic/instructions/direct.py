@@ -4,16 +4,16 @@ from pointat.synthetic.instructions import wording
 from pointat.synthetic.instructions.stage import Kind, Request, Shown, Stage
 
 
-def request(stage: Stage, layer: list[Shown], kind: Kind) -> Request | None:
-    """None if the target drawn cannot be told from the rest by name alone."""
+def request(stage: Stage, layer: list[Shown], kind: Kind, *, intent: bool | None = None) -> Request | None:
+    """None if the target drawn cannot be told from the rest by name alone. `intent` is drawn by lot unless given."""
     rng, split = stage.rng, stage.page.split
     pool = [each for each in layer if each.kind == kind and each.target.role != "cell"]
     # Rows of data would otherwise crowd out the controls.
     pool = [each for each in pool if not each.target.scope.records or stage.page.chance(0.3)]
     pool = [each for each in pool if each.evident or stage.page.chance(0.3)]
     with_intents = [each for each in pool if each.target.control.intents(split)]
-    by_intent = bool(with_intents) and stage.page.chance(0.46)
-    if not pool:
+    by_intent = (bool(with_intents) and stage.page.chance(0.46)) if intent is None else intent
+    if not (with_intents if by_intent else pool):
         return None
     shown = rng.choice(with_intents if by_intent else pool)
     rivals = stage.rivals(shown)
