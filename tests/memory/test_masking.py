@@ -10,6 +10,7 @@ from pointat import InputError, Target
 from pointat.memory.masking import SECRET_VARIABLE, Masker, sealed, without_hashes
 from pointat.memory.naming import key_of, name_of, spelled_out
 from pointat.memory.pictures import from_png
+from tests.memory.conftest import STYLE, icon
 
 mask = Masker("00" * 16).mask
 CONTACTS = ("ada@example.org", "grace@example.org", "5425 2364 3090 7583")
@@ -116,6 +117,28 @@ def test_two_addresses_stay_two_lessons_and_neither_reaches_the_disk(app, teach,
     assert [bool(record["crop"]) for record in records] == [True, False] * 3
     crops = [each["crop"] for record in records for each in (record, *record["landmarks"]) if each.get("crop")]
     assert max(max(from_png(base64.b64decode(crop)).shape) for crop in crops) <= 48
+
+
+def test_an_icon_in_a_field_is_kept_without_the_number_beside_it(shoot, teach, ask):
+    def field(number):
+        style = "display: flex; width: 260px; align-items: center; padding: 4px 10px; border: 1px solid #999"
+        inner = f'<span style="flex: 1">{number}</span>{icon("frob", "frob")}'
+        return shoot(f'{STYLE}<label>Card</label><div style="{style}">{inner}</div>', size=(400, 200))
+
+    lesson = teach("the frobnicator", "frob", field(CONTACTS[2]))
+
+    assert max(lesson.look.size) < 32
+    assert ask(field("4111 1111 1111 1111"), "the frobnicator") == "frob"
+
+
+def test_a_box_on_a_few_digits_of_a_card_number_keeps_none_of_them(app, pupil):
+    shot = app(rows=CONTACTS, scale=1.5)
+    left, top, _, bottom = shot.boxes[f"text {CONTACTS[2]}"]
+
+    lesson = pupil.remember(shot.png, "its issuer", (left, top, left + 50, bottom))
+
+    assert not lesson.look.crop
+    assert lesson.label.startswith("<private:")
 
 
 def test_what_a_field_holds_is_not_kept(app, teach, path):

@@ -27,7 +27,7 @@ def appearance(present: Present, box: Box) -> tuple[Look, Role, Box]:
     if element is None or form in ("picture", "mark"):
         ink = _ink_box(present.pixels, box, element)
         frame = _grown(ink, max(round(0.1 * max(ink.width, ink.height)), 2), present.pixels)
-        crop = to_png(_censored(present, frame), (0, 0, frame.width, frame.height), _PICTURE_SIDE)
+        crop = to_png(_censored(present, frame, element), (0, 0, frame.width, frame.height), _PICTURE_SIDE)
         size = frame.width, frame.height
         if Picture(crop, size).intricacy < 0.3 or (element is None and max(ink.width, ink.height) < 5):
             raise InputError(f"the box {tuple(box)} shows nothing that can be remembered")
@@ -73,8 +73,9 @@ def _element_in(present: Present, box: Box) -> Element | None:
         return captions[0] if captions else nearest
     under = [each for each in present.elements if each.box.contains(box.center) and each.role != "image"]
     holder = min(under, key=lambda each: _area(each.box), default=None)
-    if holder and form_of(holder) == "box" and not holder.value and _blots(present.pixels, box, box):
-        return None  # An icon in a field, which was not proposed.
+    if holder and form_of(holder) == "box" and _blots(present.pixels, box, box):
+        past_its_text = not holder.value or box.left > holder.box.right - 2 * holder.box.height
+        return None if past_its_text else holder  # An icon in a field, which was not proposed.
     return holder
 
 
@@ -99,15 +100,17 @@ def _blots(pixels: Pixels, box: Box, core: Box) -> list[Box]:
     ]
 
 
-def _censored(present: Present, frame: Box) -> Pixels:
+def _censored(present: Present, frame: Box, element: Element | None) -> Pixels:
     patch = _cut(present.pixels, frame).copy()
     ground = ground_of(patch)
-    for hidden in _suspects(present, frame):
+    # A field's text has the box of the whole field, but the calendar beside a date is no part of the date.
+    in_a_field = element is not None and element.role == "icon" and present.sight.holder[element.id] >= 0
+    for hidden in _suspects(present, frame, fields=not in_a_field):
         _cut(patch, Box(*np.subtract(hidden, frame[:2] * 2).tolist()))[:] = ground
     return patch
 
 
-def _suspects(present: Present, frame: Box) -> list[Box]:
+def _suspects(present: Present, frame: Box, fields: bool = True) -> list[Box]:
     """The parts of a frame with text that may be personal data, or a piece of some that goes on beside it."""
     boxes = [Box.around(*box) for box in present.boxes.tolist()]
     texts, reach = list(zip(present.texts, boxes, strict=True)), round(0.6 * present.sight.line)
@@ -116,7 +119,8 @@ def _suspects(present: Present, frame: Box) -> list[Box]:
         line = Box(box.left - reach, box.center.y, box.right + reach, box.center.y + 1)
         return " ".join(text for text, other in texts if _overlap(line, other))
 
-    return [part for box in boxes if (part := _overlap(frame, box)) and is_suspect(in_context(box))]
+    own = [box for box, in_field in zip(boxes, present.in_field, strict=True) if fields or not in_field]
+    return [part for box in own if (part := _overlap(frame, box)) and is_suspect(in_context(box))]
 
 
 def _shares(part: Box, whole: Box) -> Edges:

@@ -48,7 +48,8 @@ def _may_roam(look: Look, sighting: Sighting, present: Present) -> bool:
     restyled = look.form == "text" and not 0.8 < (right - left) / (look.size[0] * sighting.zoom) < 1.25
     if look.needs == "place" or restyled or _is_a_part(sighting, present):
         return False
-    return look.needs == "nothing" or familiarity(look, present) >= _FAMILIAR
+    # Words say more of themselves than a plain glyph does.
+    return look.needs == "nothing" or familiarity(look, present) >= (_AT_HOME if look.form == "text" else _FAMILIAR)
 
 
 def _is_dimmed(look: Look, sighting: Sighting, present: Present) -> bool:
