@@ -56,7 +56,7 @@ def test_images_of_one_name_get_a_picture_each(pointat):
     ("arguments", "message"),
     [
         (["blank.png", "invoices.png", "--out", "marked.png"], "--out must be a folder"),
-        (["blank.png", "invoices.png", "--out", "samples.jsonl"], "--out must be a folder"),
+        (["blank.png", "invoices.png", "--out", "blank.png"], "--out must be a folder"),
         (["blank.png", "--out", "scene.json"], "must end in .png"),
         (["blank.png", "--out", "invoices.png/marked"], "cannot write"),
         (["blank.png", "--out", "blank.png"], "it is an input"),

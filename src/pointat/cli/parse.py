@@ -1,6 +1,8 @@
 """`pointat parse`: every element of a screenshot, or of a folder of them."""
 
-from collections.abc import Callable, Sequence
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -16,11 +18,13 @@ from pointat.cli.progress import progress
 from pointat.cli.terminal import EXIT_ERROR, console, coordinates, counted, print_error, print_json, printable, table
 from pointat.core.errors import InputError
 from pointat.core.scene import Element, Scene
-from pointat.servers.batch.job import Job
+from pointat.servers.batch.job import Job, Outcome
 from pointat.servers.batch.journal import Journal
 from pointat.servers.batch.listing import list_images
 
 Report = Callable[[str], None]
+
+_LOG_SECONDS = 10
 
 
 def parse(
@@ -78,13 +82,23 @@ def _parse_batch(
         if left:
             outcomes = stack.enter_context(closing((parse_on_ray if on_ray else parse_locally)(job, left, workers)))
             advance = stack.enter_context(progress("Parsing", len(left), prints_results=out is None))
-            for outcome in outcomes:
+            for outcome in outcomes if console(stderr=True).is_terminal else _logged(outcomes, len(left)):
                 (report if outcome.error else write)(outcome.error or outcome.line)
                 parsed += not outcome.error
                 advance()
     if out is not None:
         tally = f"{parsed} parsed, {len(images) - len(left)} already there, {len(left) - parsed} failed"
         console(stderr=True).print(f"{printable(out)}: {tally}", soft_wrap=True)
+
+
+def _logged(outcomes: Iterable[Outcome], total: int) -> Iterator[Outcome]:
+    """A long batch is run with no terminal, and its log should still say how far it has come."""
+    logged = time.monotonic()
+    for done, outcome in enumerate(outcomes, start=1):
+        yield outcome
+        if time.monotonic() - logged >= _LOG_SECONDS:
+            logged = time.monotonic()
+            print(f"Parsing: {done} of {total}", file=sys.stderr)
 
 
 def _parse_in_turn(job: Job, images: Sequence[str], out: Path | None, as_json: bool, report: Report) -> None:
