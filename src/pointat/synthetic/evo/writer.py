@@ -34,10 +34,11 @@ def write_set(
     instructions: int = 1,
     perturb: str = "half",
     strength: float | None = None,
-    memory: bool = True,
+    memory: int | None = None,
 ) -> Iterator[Path]:
     """Fills an empty or new folder, and yields each image as it is written.
 
+    `memory` is the number of screens to seed a memory with, if not a tenth of `screens`.
     With one seed, every perturbation but the paraphrase is applied to the same pages and the same instructions.
     """
     if min(screens, instructions) < 1:
@@ -46,8 +47,8 @@ def write_set(
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{str(folder)!r} is not an empty folder: name a new one")
     with open_renderer() as renderer:
-        if memory:
-            plans = [plan(index, seed, "none", None) for index in range(memory_screens(screens))]
+        if seeding := memory_screens(screens) if memory is None else memory:
+            plans = [plan(index, seed, "none", None) for index in range(seeding)]
             yield from _write(renderer, folder / MEMORY_FOLDER, f"memory {seed}", plans, _LESSONS_PER_SCREEN)
         plans = [plan(index, seed, perturb, strength) for index in range(screens)]
         yield from _write(renderer, folder, f"scored {seed}", plans, instructions)
