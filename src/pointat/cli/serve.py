@@ -66,11 +66,13 @@ def serve(
         temporary = memory is None and profile == "fast"
         if temporary:
             memory = Path(stack.enter_context(TemporaryDirectory(prefix="pointat-")), "lessons.db")
-        finder = Finder(profile=profile, memory=None if memory is None else Memory(memory, read_only=read_only))
+        lessons = None if memory is None else Memory(memory, read_only=read_only)
+        workers = workers or min(usable_cores(), _MOST_WORKERS)
+        finder = Finder(profile=profile, memory=lessons, threads=max(usable_cores() // workers, 1))
         app = create_app(
             finder,
             mark_scene,
-            workers=workers or min(usable_cores(), _MOST_WORKERS),
+            workers=workers,
             token=token,
             limits=Limits(body_bytes=max_body * MEGABYTE, requests=max_requests),
             temporary_memory=temporary,

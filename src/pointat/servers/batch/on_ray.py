@@ -16,8 +16,6 @@ from pointat.drivers.protocol import needing
 from pointat.servers.batch.job import Job, Outcome
 
 _BLOCK = 32
-# By default Ray would retry a file that kills its worker for ever.
-_RETRIES = 3
 _HOMES = ("HOME", "USERPROFILE")
 
 
@@ -47,9 +45,7 @@ def parse_on_ray(job: Job, images: Sequence[str], workers: int | None) -> Genera
         names = ray.data.from_items(rows, override_num_blocks=max(math.ceil(len(rows) / _BLOCK), at_hand))
         pool = ray.data.ActorPoolStrategy(min_size=1, initial_size=at_hand, max_size=workers)
         parser: Any = _Parser
-        scenes = names.map(
-            parser, fn_constructor_args=(job, environment), compute=pool, num_cpus=1, max_task_retries=_RETRIES
-        )
+        scenes = names.map(parser, fn_constructor_args=(job, environment), compute=pool, num_cpus=1)
         try:
             for row in scenes.iter_rows():
                 yield Outcome(row["line"], row["error"])
@@ -83,6 +79,5 @@ def _kept_to_this_machine() -> Iterator[None]:
         # Even with reports off, it asks three clouds' metadata services where it is, unless it finds this file.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         quiet = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-        quiet["RAY_BACKEND_LOG_LEVEL"] = os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")
         with patch.dict(os.environ, quiet | dict.fromkeys(_HOMES, home)):
             yield
