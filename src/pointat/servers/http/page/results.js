@@ -59,7 +59,8 @@ function row(thing, number, remark, itsMark, choose) {
   part("b").textContent = part("b").title = thing.text || "no text";
   part("small").textContent = roleOf(thing);
   part("em").textContent = remark;
-  closeUp(part("canvas"), thing.box, THUMBNAIL);
+  const [left, top, right, bottom] = thing.box; // Of a long thing, only the start would be legible.
+  closeUp(part("canvas"), [left, top, Math.min(right, left + 4 * (bottom - top)), bottom], THUMBNAIL);
 
   const button = part("button");
   button.onclick = () => choose(thing.box);
