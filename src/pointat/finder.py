@@ -9,6 +9,9 @@ from typing import cast
 
 import xxhash
 
+from pointat.attention.fallback import worth_asking
+from pointat.attention.loading import Attends, load_grounder
+from pointat.attention.maps import AttentionMap
 from pointat.core.arrays import Pixels
 from pointat.core.errors import InputError
 from pointat.core.geometry import Box
@@ -19,7 +22,7 @@ from pointat.core.screenshot import ImageSource, load_screenshot
 from pointat.core.target import Target
 from pointat.memory import Lesson, Memory
 from pointat.perception.perceiver import Sight
-from pointat.retrieval.fast import FastGrounder, FastView
+from pointat.retrieval.fast import THRESHOLD, FastGrounder, FastView
 from pointat.retrieval.paper.settings import Paper
 from pointat.retrieval.recall import Recall
 
@@ -34,27 +37,42 @@ class Finder:
     pixels, so further instructions about one take milliseconds. `memory` is where lessons are kept: a `Memory`, or the
     path of its file. `profile` is "fast", "paper", or a `Paper` with other settings. `device` is where torch runs its
     models, such as "cuda"; the fast profile has none, and runs on the CPU.
+
+    `model` is the folder of a trained checkpoint, which answers in place of the profile. `fallback` is one that is
+    asked only when the answer is unsure. `zoom` gives a vision-language checkpoint a second look, enlarged that much.
     """
 
     def __init__(
         self,
         *,
         profile: str | Paper = "fast",
+        model: str | os.PathLike[str] | None = None,
+        fallback: str | os.PathLike[str] | None = None,
+        zoom: float | None = None,
         memory: Memory | str | os.PathLike[str] | None = None,
         threads: int | None = None,
         device: str = "cpu",
     ) -> None:
         if not isinstance(profile, Paper) and profile not in _PROFILES:
             raise InputError(f"there is no profile {profile!r}: choose from {', '.join(_PROFILES)}")
-        if profile == "fast" and device != "cpu":
+        if model is not None and profile != "fast":
+            raise InputError("give a model or a profile, not both")
+        if model is None and fallback is None and zoom is not None:
+            raise InputError("zoom needs a model or a fallback")
+        if model is None and fallback is None and profile == "fast" and device != "cpu":
             raise InputError(f"the fast profile runs on the CPU, not on {device!r}")
         if threads is not None and threads < 1:
             raise InputError(f"threads must be at least 1, not {threads}")
         if not isinstance(memory, Memory | str | os.PathLike | None):
             raise InputError(f"memory must be a path or a Memory, not {type(memory).__name__}")
         self.memory = memory if memory is None or isinstance(memory, Memory) else Memory(memory)
-        self._grounder = self._learner = _grounder_for(profile, self.memory, device, threads)
-        self._recall = None
+        self._fallback = None if fallback is None else load_grounder(fallback, threads, device, zoom)
+        if model is None:
+            self._grounder = self._learner = _grounder_for(profile, self.memory, device, threads)
+        else:
+            self._grounder = self._learner = load_grounder(model, threads, device, zoom)
+        # The paper profile consults the memory itself.
+        self._recall, self._recalls = None, profile == "fast"
         if self.memory is not None:
             # Lessons are always studied by the fast profile, so that one file serves every profile.
             self._learner = self._grounder if isinstance(self._grounder, FastGrounder) else FastGrounder(threads)
@@ -78,8 +96,13 @@ class Finder:
         limits = _checked(region, threshold)
         pixels, view = self._look(image, self._grounder)
         result = view.find(target, *limits)
-        if self._recall and isinstance(view, FastView):
-            return self._recall.find(pixels, view.sight, target, result, *limits)
+        if self._recall and self._recalls:
+            recalled = self._recall.find(pixels, self._sight(pixels, view), target, result, *limits)
+            if recalled != result:
+                return recalled
+        if self._fallback and worth_asking(self._fallback, target, result):
+            _, view = self._look(pixels, self._fallback)
+            return view.find(target, limits[0], THRESHOLD if threshold is None else threshold) or result
         return result
 
     def find_all(
@@ -94,13 +117,20 @@ class Finder:
         limits = _checked(region, threshold)
         pixels, view = self._look(image, self._grounder)
         matches = view.find_all(target, *limits)
-        if self._recall and isinstance(view, FastView):
-            matches = self._recall.find_all(pixels, view.sight, target, matches, *limits)
+        if self._recall and self._recalls:
+            matches = self._recall.find_all(pixels, self._sight(pixels, view), target, matches, *limits)
         return tuple(matches)
 
     def parse(self, image: ImageSource) -> Scene:
         """Every element of the screenshot."""
         return self._look(image, self._grounder)[1].scene
+
+    def attention(self, image: ImageSource, words: str) -> AttentionMap:
+        """The model's weight on each patch or element. With zoom, it is that of the first look."""
+        _, view = self._look(image, self._grounder)
+        if not isinstance(view, Attends):
+            raise InputError("only a trained checkpoint has an attention map: make the Finder with model=DIR")
+        return view.attend(words)
 
     def remember(
         self,
@@ -127,6 +157,9 @@ class Finder:
         if self._recall is None or self.memory is None or self.memory.read_only:
             return False
         return self._recall.report_failure(*self._study(image), words, result)
+
+    def _sight(self, pixels: Pixels, view: View) -> Sight:
+        return view.sight if isinstance(view, FastView) else self._study(pixels)[1]
 
     def _study(self, image: ImageSource) -> tuple[Pixels, Sight]:
         pixels, view = self._look(image, self._learner)

@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, Literal, Self, get_args, get_origin
 
-from pointat.core.errors import ModelError
+from pointat.core.errors import InputError, ModelError
 
 NAME = "pointat.json"
 VERSION = 1
-MAX_ZOOM = 8
+_MAX_ZOOM = 8
 
 Head = Literal["actor", "aima"]
 
@@ -34,6 +34,10 @@ class Manifest:
     fine: bool = False
     """SmolVLM's patches are taken before its pixel shuffle."""
 
+    def __post_init__(self) -> None:
+        if self.zoom != 0 and not 1 <= self.zoom <= _MAX_ZOOM:
+            raise InputError(f"zoom is from 1 to {_MAX_ZOOM}, or 0 for one look, not {self.zoom}")
+
     @classmethod
     def read(cls, folder: Path) -> Self:
         path = folder / NAME
@@ -56,7 +60,10 @@ class Manifest:
                 raise ModelError(f"{str(path)!r} has the unknown key {key!r}: choose from {', '.join(types)}")
             if not _is_a(value, types[key]):
                 raise ModelError(f"{str(path)!r}: {key} cannot be {json.dumps(value)}")
-        return cls(**stored)
+        try:
+            return cls(**stored)
+        except InputError as error:
+            raise ModelError(f"{str(path)!r}: {error}") from None
 
     def write(self, folder: Path) -> None:
         partial = folder / f"{NAME}.partial"

@@ -1,7 +1,7 @@
 """Where a grounder looked, how well that fits the right answer, and a picture of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -10,10 +10,22 @@ from PIL import Image
 from pointat.attention.grids import touched
 from pointat.core.arrays import Floats, Mask
 from pointat.core.boxes import holds, sizes
-from pointat.core.geometry import Box
+from pointat.core.geometry import Box, Point
+from pointat.core.result import Candidate
 from pointat.core.screenshot import ImageSource, load_screenshot
 
 _LEAST_MASS = 1e-8
+
+
+@dataclass(frozen=True, slots=True)
+class Spot(Candidate):
+    """A region of a map. Its point is its centre of weight, which need not be the middle of its box."""
+
+    centre: Point = field(kw_only=True)
+
+    @property
+    def point(self) -> Point:
+        return self.centre
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Answering with a vision-language checkpoint, ours or a published one."""
 
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from pointat.attention.backbone import Seen
 from pointat.attention.grids import Region, regions_of, zoom_window
 from pointat.attention.heads import Look
 from pointat.attention.manifest import Manifest, read_json
-from pointat.attention.maps import AttentionMap, elements_in
+from pointat.attention.maps import AttentionMap, Spot, elements_in
 from pointat.attention.mixing import Mix
 from pointat.attention.model import Model, restore, vision_language_model
 from pointat.attention.regions.tokens import boxes_of
@@ -21,24 +21,13 @@ from pointat.attention.vlm import VisionLanguageBackbone
 from pointat.attention.wording import sentence
 from pointat.core.arrays import Floats, Pixels
 from pointat.core.boxes import reading_order
-from pointat.core.geometry import Box, Point
+from pointat.core.geometry import Box
 from pointat.core.result import Candidate, Result
 from pointat.core.scene import Scene
 from pointat.core.target import Target
 from pointat.perception.perceiver import Perceiver
 from pointat.retrieval.paper.pretrained import open_device
 from pointat.retrieval.ranking import CANDIDATES
-
-
-@dataclass(frozen=True, slots=True)
-class Spot(Candidate):
-    """A region of a map. Its point is its centre of weight, which need not be the middle of its box."""
-
-    centre: Point = Point(0, 0)  # noqa: RUF009
-
-    @property
-    def point(self) -> Point:
-        return self.centre
 
 
 def read_model(folder: Path, manifest: Manifest, dtype: torch.dtype) -> Model[VisionLanguageBackbone]:
@@ -91,7 +80,7 @@ class PatchView:
     def _sight(self) -> tuple[Seen, Look]:
         return self._grounder.see(self._pixels)
 
-    def attend(self, words: str, region: Box | None = None) -> AttentionMap:
+    def attend(self, words: str) -> AttentionMap:
         """The map of the first look."""
         words = sentence(words)
         if (weights := self._maps.get(words)) is None:

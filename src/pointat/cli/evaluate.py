@@ -11,7 +11,18 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from pointat.cli.options import AsJson, Device, MemoryFile, PaperSettings, Profile, Threshold, parse_profile
+from pointat.cli.options import (
+    AsJson,
+    Device,
+    Fallback,
+    MemoryFile,
+    Model,
+    PaperSettings,
+    Profile,
+    Threshold,
+    Zoom,
+    parse_profile,
+)
 from pointat.cli.outputs import PAGE_SUFFIXES, check_outputs, save_page
 from pointat.cli.terminal import console, counted, print_json, printable, table
 from pointat.cli.tracking import tracked
@@ -20,7 +31,7 @@ from pointat.datasets import Sample, read_dataset, some_screens
 from pointat.retrieval.paper.settings import Paper
 
 if TYPE_CHECKING:
-    from pointat.evaluation import Journal, Prediction, Rate, Scores, Summary
+    from pointat.evaluation import Attention, Journal, Prediction, Rate, Scores, Summary
     from pointat.finder import Finder
     from pointat.memory import Memory
 
@@ -39,6 +50,9 @@ def evaluate(
     ] = None,
     profile: Profile = "fast",
     settings: PaperSettings = None,
+    model: Model = None,
+    fallback: Fallback = None,
+    zoom: Zoom = None,
     device: Device = "cpu",
     threshold: Threshold = None,
     memory: MemoryFile = None,
@@ -54,7 +68,7 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE", help="Keep each answer in this file, and skip those that it has.")
     ] = None,
 ) -> None:
-    """Score a profile on labelled screenshots."""
+    """Score a profile or a checkpoint on labelled screenshots."""
     chosen = parse_profile(profile, settings)
     if memory and teach:
         raise InputError("give --memory or --teach, not both")
@@ -75,8 +89,10 @@ def evaluate(
         run: dict[str, Any] = {"profile": profile, "threshold": threshold, "settings": _changed(chosen)}
         run |= {"memory": memory and str(memory), "teach": teach and str(teach)}
         run |= {"lessons": len(lessons) + (len(opened) if opened else 0)}
-        finder = Finder(profile=chosen, memory=opened, device=device)
-        predictions = _predict(finder, samples, lessons, threshold, Journal(resume, run) if resume else None)
+        finder = Finder(profile=chosen, model=model, fallback=fallback, zoom=zoom, memory=opened, device=device)
+        run |= {"model": _named(model), "fallback": _named(fallback), "zoom": zoom}
+        journal = Journal(resume, run) if resume else None
+        predictions = _predict(finder, samples, lessons, threshold, journal, attends=model is not None)
     summary = summarise(predictions)
 
     # The scores go out first, so that a full disk cannot cost the run.
@@ -87,7 +103,9 @@ def evaluate(
         _print_summary(dataset, summary)
     if report is not None:
         facts = {"profile": profile, "threshold": "default" if threshold is None else f"{threshold:g}"}
-        facts |= run["settings"] | {name: run[name] for name in ("memory", "teach") if run[name]}
+        facts |= run["settings"] | {
+            name: run[name] for name in ("model", "fallback", "zoom", "memory", "teach") if run[name]
+        }
         save_page(render_report(predictions, title=dataset.resolve().name, settings=facts), report)
 
 
@@ -108,8 +126,24 @@ def _changed(profile: str | Paper) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value != usual[name] and name != "cache"}
 
 
+def _named(checkpoint: Path | None) -> str | None:
+    """With a digest, so that --resume can tell when the folder holds other weights than it did."""
+    from pointat.attention.digests import digest_of
+
+    if checkpoint is None:
+        return None
+    files = sorted(file for file in checkpoint.iterdir() if file.suffix in (".json", ".onnx", ".safetensors"))
+    return f"{checkpoint} ({digest_of(*files)[:8]})"
+
+
 def _predict(
-    finder: "Finder", samples: list[Sample], lessons: list[Sample], threshold: float | None, journal: "Journal | None"
+    finder: "Finder",
+    samples: list[Sample],
+    lessons: list[Sample],
+    threshold: float | None,
+    journal: "Journal | None",
+    *,
+    attends: bool,
 ) -> list["Prediction"]:
     from pointat.evaluation import predict, teach
 
@@ -119,7 +153,7 @@ def _predict(
     if lessons and waiting:
         taken = list(tracked(teach(finder, lessons), "Teaching", sum(sample.present for sample in lessons)))
         console(stderr=True).print(f"Taught {sum(taken)} of {counted(len(taken), 'lesson')}.")
-    answers = predict(finder, waiting, threshold=threshold)
+    answers = predict(finder, waiting, threshold=threshold, attend=finder.attention if attends else None)
     fresh = list(tracked(journal.recording(answers) if journal else answers, "Evaluating", len(waiting)))
     return [journal[sample] for sample in samples] if journal else fresh
 
@@ -149,6 +183,8 @@ def _print_summary(dataset: Path, summary: "Summary") -> None:
     # A label with a single value would only repeat the overall scores.
     if breakdowns := {label: groups for label, groups in summary.by.items() if len(groups) > 1}:
         stdout.print("", _breakdown_table(breakdowns))
+    if summary.attention:
+        stdout.print("", _attention_table(summary.attention))
     stdout.print("", _latency_table(summary))
     if (error := summary.calibration.expected_error) is not None:
         stdout.print(f"\nExpected calibration error: {error:.3f}")
@@ -171,6 +207,16 @@ def _breakdown_table(breakdowns: Mapping[str, Mapping[str, "Scores"]]) -> Table:
             )
         breakdown.add_section()
     return breakdown
+
+
+def _attention_table(groups: Mapping[str, "Attention"]) -> Table:
+    from pointat.evaluation.summary import ATTENTION_MEASURES
+
+    attention = table("attention", *ATTENTION_MEASURES.values(), numeric=ATTENTION_MEASURES.values())
+    for name, means in groups.items():
+        values = (getattr(means, measure) for measure in ATTENTION_MEASURES)
+        attention.add_row(printable(name), *("-" if value is None else f"{value:.3f}" for value in values))
+    return attention
 
 
 def _latency_table(summary: "Summary") -> Table:

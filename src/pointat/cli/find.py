@@ -11,11 +11,14 @@ from rich.text import Text
 from pointat.cli.options import (
     AsJson,
     Device,
+    Fallback,
     MemoryFile,
+    Model,
     PaperSettings,
     Profile,
     ReadOnly,
     Threshold,
+    Zoom,
     parse_box,
     parse_profile,
 )
@@ -39,8 +42,14 @@ def find(
     out: Annotated[
         Path | None, typer.Option(metavar="MARKED.png", help="Write the screenshot with the answer marked.")
     ] = None,
+    heatmap: Annotated[
+        Path | None, typer.Option(metavar="MAP.png", help="Write the screenshot with the attention of --model on it.")
+    ] = None,
     profile: Profile = "fast",
     settings: PaperSettings = None,
+    model: Model = None,
+    fallback: Fallback = None,
+    zoom: Zoom = None,
     device: Device = "cpu",
     memory: MemoryFile = None,
     read_only: ReadOnly = False,
@@ -56,8 +65,9 @@ def find(
         raise InputError("--read-only needs --memory FILE")
     within = None if region is None else parse_box(region, "--region")
     chosen = parse_profile(profile, settings)
-    if out is not None:
-        check_outputs([out], PICTURE_SUFFIXES, inputs=filter(None, [Path(image), memory]))
+    if heatmap is not None and (model is None or heatmap == out):
+        raise InputError("--heatmap needs --model DIR, and a file of its own")
+    check_outputs(filter(None, [out, heatmap]), PICTURE_SUFFIXES, inputs=filter(None, [Path(image), memory]))
 
     from pointat.core.screenshot import load_screenshot
 
@@ -68,7 +78,9 @@ def find(
     from pointat.memory import Memory
 
     lessons = None if memory is None else Memory(memory, read_only=read_only)
-    finder = Finder(profile=chosen, memory=lessons, device=device)
+    finder = Finder(profile=chosen, model=model, fallback=fallback, zoom=zoom, memory=lessons, device=device)
+    if heatmap is not None:
+        save_picture(finder.attention(pixels, words).picture(pixels), heatmap)
     if every:
         matches = finder.find_all(pixels, words, region=within, threshold=threshold)
         if out is not None:

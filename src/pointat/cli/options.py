@@ -63,6 +63,12 @@ PaperSettings = Annotated[
         "--set", metavar="NAME=VALUE", help="A setting of the paper profile, such as fusion=mean. Repeatable."
     ),
 ]
+Model = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="Answer with this trained checkpoint.")]
+Fallback = Annotated[Path | None, typer.Option("--fallback", metavar="DIR", help="Ask this checkpoint when unsure.")]
+Zoom = Annotated[
+    float | None,
+    typer.Option("--zoom", metavar="F", help="A vision-language checkpoint looks again, enlarged F times. 0 is off."),
+]
 Device = Annotated[str, typer.Option("--device", metavar="NAME", help="Where torch runs its models, such as cuda.")]
 Threshold = Annotated[
     float | None,

@@ -26,7 +26,7 @@ def _read_config(context: typer.Context, file: Path | None) -> None:
         values = {key.replace("-", "_"): value for key, value in tomllib.loads(_text(file)).items()}
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{str(file)!r} is not valid TOML: {error}") from None
-    if unknown := sorted(values.keys() - set(_NAMES)):
+    if unknown := sorted(values.keys() - {*_NAMES, "validation"}):
         raise InputError(f"{str(file)!r} has the unknown key {unknown[0]!r}: see pointat train --help")
     context.default_map = {key: str(value) for key, value in values.items()}
 
@@ -108,10 +108,13 @@ def train(
     from pointat.attention.loading import needing_torch
 
     with needing_torch():
+        from pointat.training.data import read_examples
+
+        samples, held_out = read_examples(dataset), read_examples(validation) if validation else []
         from pointat.training.trainer import train as run
 
     with ExitStack() as bar:
-        last = run(dataset, out, settings, _Bars(bar))
+        last = run(samples, out, settings, validation=held_out, watch=_Bars(bar))
     if last is not None and as_json:
         print_json({"out": str(out)} | last)
     elif last is not None:

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import xxhash
 
+from pointat.attention.maps import Focus, Spot
 from pointat.core.errors import InputError
-from pointat.core.geometry import Box
+from pointat.core.geometry import Box, Point
 from pointat.core.result import Candidate, Result
 from pointat.datasets import Sample
 from pointat.evaluation.predictions import Prediction
@@ -27,7 +29,7 @@ class Journal:
     def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
         self._path, self._name = path, repr(str(path))
         self._digest = cache(lambda image: xxhash.xxh3_128_hexdigest(image.read_bytes()))
-        self._answers: dict[str, tuple[Result, bool, float, bool]] = {}
+        self._answers: dict[str, tuple[Result, bool, float, bool, Focus | None]] = {}
         header = json.dumps({"format": _FORMAT, "version": VERSION, "settings": settings}, default=str)
         try:
             data = path.read_bytes() if path.exists() else b""
@@ -52,13 +54,16 @@ class Journal:
             for each in predictions:
                 candidates = [
                     [candidate.box, candidate.score, candidate.text, candidate.role, dict(candidate.evidence)]
+                    + ([candidate.point] if isinstance(candidate, Spot) else [])
                     for candidate in each.result.candidates
                 ]
                 row = {"key": self._key(each.sample), "id": each.sample.id, "candidates": candidates}
                 row |= {name: getattr(each.result, name) for name in ("status", "confidence", "action")}
                 row |= {name: getattr(each, name) for name in ("proposed", "seconds", "first_on_screen")}
+                row |= {"focus": asdict(each.focus)} if each.focus else {}
                 print(json.dumps(row, default=float), file=file, flush=True)
-                self._answers[self._key(each.sample)] = each.result, each.proposed, each.seconds, each.first_on_screen
+                answer = each.result, each.proposed, each.seconds, each.first_on_screen, each.focus
+                self._answers[self._key(each.sample)] = answer
                 yield each
 
     def _key(self, sample: Sample) -> str:
@@ -71,9 +76,10 @@ class Journal:
             try:
                 if line.strip():
                     row = json.loads(line)
-                    candidates = tuple(Candidate(Box(*box), *rest) for box, *rest in row["candidates"])
+                    candidates = tuple(_candidate(*each) for each in row["candidates"])
                     result = Result(row["status"], row["confidence"], candidates, row["action"])
-                    self._answers[row["key"]] = result, row["proposed"], row["seconds"], row["first_on_screen"]
+                    focus = Focus(**row["focus"]) if "focus" in row else None
+                    self._answers[row["key"]] = result, row["proposed"], row["seconds"], row["first_on_screen"], focus
             except (ValueError, TypeError, KeyError):
                 raise InputError(f"{self._name}, line {number}: this is not a whole answer; delete the line") from None
 
@@ -91,3 +97,11 @@ class Journal:
             if earlier.get(name) != settings.get(name):
                 change = f"{name} was {json.dumps(earlier.get(name))}, and is now {json.dumps(settings.get(name))}"
                 raise InputError(f"{self._name} is of another run ({change}): give this one a file of its own")
+
+
+def _candidate(
+    box: list[int], score: float, text: str, role: Any, evidence: dict[str, float], point: list[int] | None = None
+) -> Candidate:
+    if point is None:
+        return Candidate(Box(*box), score, text, role, evidence)
+    return Spot(Box(*box), score, text, role, evidence, centre=Point(*point))

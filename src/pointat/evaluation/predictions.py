@@ -2,11 +2,12 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
+from pointat.attention.maps import AttentionMap, Focus
 from pointat.core.errors import InputError
 from pointat.core.result import Result
 from pointat.core.scene import Scene
@@ -14,6 +15,7 @@ from pointat.core.screenshot import ImageSource, load_screenshot
 from pointat.datasets import Sample
 
 Outcome = Literal["right", "rejected", "wrong_click", "false_hit", "misranked", "withheld"]
+Attend = Callable[[ImageSource, str], AttentionMap]
 
 
 class SupportsFind(Protocol):
@@ -33,6 +35,8 @@ class Prediction:
     seconds: float
     first_on_screen: bool
     """Whether `seconds` includes decoding and perceiving the screenshot."""
+    focus: Focus | None = None
+    """How a checkpoint's attention lay on a target that is present."""
 
     @property
     def hit(self) -> bool:
@@ -68,14 +72,17 @@ class Prediction:
             "proposed": self.proposed,
             "seconds": self.seconds,
             "first_on_screen": self.first_on_screen,
+            "focus": self.focus and asdict(self.focus),
             "result": self.result.to_dict(),
         }
 
 
-def predict(finder: SupportsFind, samples: Iterable[Sample], *, threshold: float | None = None) -> Iterator[Prediction]:
+def predict(
+    finder: SupportsFind, samples: Iterable[Sample], *, threshold: float | None = None, attend: Attend | None = None
+) -> Iterator[Prediction]:
     """Yield a prediction for each sample, one screenshot after another, so that each is perceived once."""
     for image, group in by_screen(samples).items():
-        yield from _predict_on_screen(finder, image, group, threshold)
+        yield from _predict_on_screen(finder, image, group, threshold, attend)
 
 
 def by_screen(samples: Iterable[Sample]) -> dict[Path, list[Sample]]:
@@ -86,7 +93,7 @@ def by_screen(samples: Iterable[Sample]) -> dict[Path, list[Sample]]:
 
 
 def _predict_on_screen(
-    finder: SupportsFind, image: Path, samples: list[Sample], threshold: float | None
+    finder: SupportsFind, image: Path, samples: list[Sample], threshold: float | None, attend: Attend | None
 ) -> Iterator[Prediction]:
     started = time.perf_counter()
     pixels = load_screenshot(image)
@@ -101,5 +108,6 @@ def _predict_on_screen(
         # Only after the first find, which has to pay for perception as a user's would.
         scene = scene or finder.parse(pixels)
         proposed = any(sample.is_hit_by(element.box.center) for element in scene.elements)
-        yield Prediction(sample, result, proposed, seconds, first_on_screen)
+        focus = attend(pixels, sample.instruction).focus(sample.boxes) if attend and sample.present else None
+        yield Prediction(sample, result, proposed, seconds, first_on_screen, focus)
         started = time.perf_counter()

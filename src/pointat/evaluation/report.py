@@ -14,7 +14,7 @@ from PIL import Image
 from pointat.core.geometry import Box
 from pointat.core.screenshot import load_screenshot
 from pointat.evaluation.predictions import Outcome, Prediction
-from pointat.evaluation.summary import MEASURES, summarise
+from pointat.evaluation.summary import ATTENTION_MEASURES, MEASURES, summarise
 
 # The costliest kind of miss comes first.
 _MISSES: dict[Outcome, tuple[str, str]] = {
@@ -72,6 +72,7 @@ def render_report(predictions: Iterable[Prediction], *, title: str, settings: Ma
         settings=settings or {},
         summary=summarise(predictions),
         measures=MEASURES,
+        attention_measures=ATTENTION_MEASURES,
         misses=misses,
         miss_names=_MISSES,
         outcome_counts=Counter(miss.outcome for miss in misses),

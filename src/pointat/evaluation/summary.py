@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from statistics import fmean, median
 from typing import Any, Self
 
 from pointat.datasets import LABELS
@@ -23,6 +24,13 @@ MEASURES = {
     "proposal_recall": "Proposal recall",
 }
 """The fields of `Scores`, and what to call them in front of a reader."""
+ATTENTION_MEASURES = {
+    "in_box_mass": "In-box mass",
+    "entropy": "Entropy",
+    "density_ratio": "Density ratio",
+    "median_density_ratio": "Its median",
+}
+"""The same for `Attention`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +74,23 @@ class Scores:
 
 
 @dataclass(frozen=True, slots=True)
+class Attention:
+    """Means over present targets. A few sharp maps can carry the mean density ratio, so its median is given too."""
+
+    in_box_mass: float
+    entropy: float
+    density_ratio: float | None
+    median_density_ratio: float | None
+
+    @classmethod
+    def of(cls, predictions: Iterable[Prediction]) -> Self:
+        focuses = [each.focus for each in predictions if each.focus]
+        mass, entropy = fmean(each.in_box_mass for each in focuses), fmean(each.entropy for each in focuses)
+        ratios = [each.density_ratio for each in focuses if each.density_ratio is not None]
+        return cls(mass, entropy, fmean(ratios) if ratios else None, median(ratios) if ratios else None)
+
+
+@dataclass(frozen=True, slots=True)
 class Summary:
     samples: int
     screens: int
@@ -77,6 +102,8 @@ class Summary:
     """The first instruction on a screen: decoding, perceiving and ranking."""
     later_latency: Latency | None
     """Further instructions on the same screen."""
+    attention: Mapping[str, Attention]
+    """Under "all", and for each kind. It is empty unless a checkpoint answered."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -87,6 +114,7 @@ class Summary:
                 label: {name: scores.to_dict() for name, scores in groups.items()} for label, groups in self.by.items()
             },
             "calibration": self.calibration.to_dict(),
+            "attention": {name: asdict(means) for name, means in self.attention.items()},
             "latency": {
                 "first": self.first_latency.to_dict() if self.first_latency else None,
                 "later": self.later_latency.to_dict() if self.later_latency else None,
@@ -109,7 +137,16 @@ def summarise(predictions: Iterable[Prediction]) -> Summary:
         ),
         first_latency=Latency.of([each.seconds for each in predictions if each.first_on_screen]),
         later_latency=Latency.of([each.seconds for each in predictions if not each.first_on_screen]),
+        attention=_attention([each for each in predictions if each.focus]),
     )
+
+
+def _attention(predictions: Sequence[Prediction]) -> dict[str, Attention]:
+    kinds = sorted({each.sample.kind for each in predictions if each.sample.kind})
+    groups = {kind: [each for each in predictions if each.sample.kind == kind] for kind in kinds} | {
+        "all": [*predictions]
+    }
+    return {name: Attention.of(group) for name, group in groups.items() if group}
 
 
 def _scores_by(label: str, predictions: Sequence[Prediction]) -> dict[str, Scores]:

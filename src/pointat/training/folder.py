@@ -16,7 +16,7 @@ from pointat.training.settings import Settings
 LOG, RECORD = "log.jsonl", "training.json"
 _VERSION = 1
 # These may differ when a run resumes, since the weights come out the same.
-_HARMLESS = ("validation", "validate_every", "save_every", "cache", "recompute")
+_HARMLESS = ("validate_every", "save_every", "cache", "recompute")
 
 
 class RunFolder:

@@ -1,5 +1,6 @@
 """From settings to a model: which weights it starts from, which of them learn, and the defaults that follow."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -94,7 +95,10 @@ def _unfreeze(backbone: "VisionLanguageBackbone", settings: Settings) -> bool:
     if settings.tune == "lora":
         backbone.add_lora(settings.lora_rank)
     if settings.recompute:
-        backbone.model.gradient_checkpointing_enable({"use_reentrant": False})
+        with warnings.catch_warnings(
+            action="ignore", category=FutureWarning
+        ):  # Early releases of 5 have no other name.
+            backbone.model.gradient_checkpointing_enable({"use_reentrant": False})
     return any(weight.requires_grad for weight in backbone.parameters())
 
 

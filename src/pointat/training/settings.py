@@ -61,7 +61,6 @@ class Settings:
     layer_wise: bool = False
     part: bool = False
 
-    validation: Path | None = None
     validate_every: int | None = None
     save_every: int = 100
     cache: Path | None = None
@@ -70,8 +69,6 @@ class Settings:
         for name, value in vars(self).items():
             if isinstance(value, float) and not math.isfinite(value):
                 raise InputError(f"--{name.replace('_', '-')} must be a number, not {value}")
-        if self.zoom and self.zoom < 1:
-            raise InputError(f"--zoom is at least 1, or 0 for one look, not {self.zoom}")
 
     def with_ramp(self, steps: int) -> Self:
         """The paper's ramp, shrunk in a short run so that half of the run still has the whole of ACC."""

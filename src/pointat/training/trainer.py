@@ -19,7 +19,7 @@ from pointat.core.errors import InputError, ModelError
 from pointat.datasets import Sample
 from pointat.training.acc import CycleConsistency
 from pointat.training.cache import Cache
-from pointat.training.data import Group, digest_of_examples, drawn, grouped, read_examples
+from pointat.training.data import Group, digest_of_examples, drawn, grouped
 from pointat.training.decoders import PretrainedDecoder, SmallDecoder
 from pointat.training.folder import RunFolder
 from pointat.training.objective import Objective
@@ -34,10 +34,15 @@ _WARM_UP, _LONGEST_GRADIENT, _VALIDATION_BATCH = 0.03, 1.0, 8
 _SMALL_DECODER_RATE, _PRETRAINED_DECODER_RATE = 3e-3, 5e-5
 
 
-def train(dataset: Path, out: Path, settings: Settings, watch: Watcher = lambda *_: None) -> dict[str, Any] | None:
+def train(
+    samples: list[Sample],
+    out: Path,
+    settings: Settings,
+    *,
+    validation: Sequence[Sample] = (),
+    watch: Watcher = lambda *_: None,
+) -> dict[str, Any] | None:
     """Returns the last row of the log, or None in every process but the first. The same call resumes a killed run."""
-    samples = read_examples(dataset)
-    held_out = [each for each in read_examples(settings.validation) if each.present] if settings.validation else []
     accelerator = Accelerator(
         cpu=not torch.accelerator.is_available(),  # Without it, processes on a CPU would each train alone.
         mixed_precision=settings.precision,
@@ -47,9 +52,8 @@ def train(dataset: Path, out: Path, settings: Settings, watch: Watcher = lambda 
     )
     folder = RunFolder(out, settings, digest_of_examples(samples), accelerator)
     if not folder.finished:
-        _Run(accelerator, folder, watch if accelerator.is_main_process else lambda *_: None)(
-            samples, held_out, settings
-        )
+        run = _Run(accelerator, folder, watch if accelerator.is_main_process else lambda *_: None)
+        run(samples, [each for each in validation if each.present], settings)
     accelerator.wait_for_everyone()
     return folder.last_row() if accelerator.is_main_process else None
 

@@ -43,7 +43,8 @@ def judge(
         # If another target's context serves as well, the decoder is ignoring the image.
         true = torch.cat(contexts)
         measures["sem"] = acc.decoder(true, instructions).cpu()
-        measures["sem_shuffled"] = acc.decoder(true.roll(len(true) // 2, dims=0), instructions).cpu()
+        order = torch.randperm(len(true), generator=torch.Generator().manual_seed(0))
+        measures["sem_shuffled"] = acc.decoder(true[order.roll(1)], [instructions[at] for at in order]).cpu()
     return measures
 
 

@@ -1,0 +1,102 @@
+import math
+
+import pytest
+import torch
+
+from pointat import InputError
+from pointat.training.acc import Attended, CycleConsistency
+from pointat.training.decoders import PretrainedDecoder, SmallDecoder
+from pointat.training.settings import Settings
+
+INSTRUCTIONS = ["save the file", "open"]
+
+
+@pytest.fixture
+def screen():
+    """Two maps over five tokens. Any other words get a map of their own."""
+    torch.manual_seed(0)
+    scores, values = torch.randn(3, 5, requires_grad=True), torch.randn(5, 8, requires_grad=True)
+
+    def again(texts):
+        return scores[[INSTRUCTIONS.index(text) if text in INSTRUCTIONS else 2 for text in texts]].log_softmax(-1)
+
+    return scores, Attended(INSTRUCTIONS, again(INSTRUCTIONS), values, again)
+
+
+def saying(words, **settings):
+    acc = CycleConsistency(8, SmallDecoder(INSTRUCTIONS), Settings(**settings))
+    acc.decoder.write = lambda contexts: words
+    return acc
+
+
+@pytest.mark.parametrize("words", [INSTRUCTIONS, ["", " . "]], ids=["the same", "nothing"])
+def test_there_is_no_spatial_loss_when_the_decoder_says(screen, words):
+    assert saying(words)([screen[1]], spatial=True)["spa"].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("detach", [False, True])
+def test_the_spatial_loss_is_symmetric_kl_and_never_reaches_the_decoder(screen, detach):
+    (scores, attended), acc = screen, saying(["print", "open"], detach_cycle=detach)
+    first, second = (torch.distributions.Categorical(logits=scores[at]) for at in (0, 2))
+
+    loss = acc([attended], spatial=True)["spa"][0]
+    loss.backward()
+
+    kl = torch.distributions.kl_divergence
+    torch.testing.assert_close(loss, (kl(first, second) + kl(second, first)) / 2)
+    assert all(weight.grad is None for weight in acc.parameters())
+    assert scores.grad.any(dim=1).tolist() == [True, False, not detach]
+
+
+@pytest.mark.parametrize("detach", [False, True])
+def test_the_semantic_loss_reaches_the_map(screen, detach):
+    scores, attended = screen
+
+    saying([], detach_values=detach)([attended], spatial=False)["sem"].sum().backward()
+
+    assert scores.grad[:2].all()
+    assert (attended.values.grad is None) == detach
+
+
+@pytest.mark.parametrize(("relative", "expected"), [(False, math.log(5) - 0.5), (True, 0.5)])
+def test_the_entropy_loss_is_the_distance_from_tau(screen, relative, expected):
+    maps = torch.tensor([[0.0] * 5, [0, -99, -99, -99, -99]]).log_softmax(-1)
+
+    losses = saying([], relative_entropy=relative)(
+        [Attended(INSTRUCTIONS, maps, screen[1].values, None)], spatial=False
+    )
+
+    assert losses["ent"].tolist() == pytest.approx([expected, 0.5])
+
+
+@pytest.mark.parametrize("kind", ["small", "gpt2"])
+def test_a_decoder_learns_to_say_each_contexts_instruction(kind, gpt2):
+    torch.manual_seed(0)
+    decoder = SmallDecoder(INSTRUCTIONS) if kind == "small" else PretrainedDecoder(str(gpt2))
+    acc, contexts = CycleConsistency(8, decoder, Settings()), torch.randn(2, decoder.width)
+    optimiser = torch.optim.Adam(decoder.parameters(), 0.01)
+    for _ in range(20 if kind == "small" else 80):
+        optimiser.zero_grad()
+        decoder(contexts, INSTRUCTIONS).mean().backward()
+        optimiser.step()
+
+    assert acc.train().reconstruct(contexts) == INSTRUCTIONS
+    assert decoder.training
+    torch.testing.assert_close(decoder.eval()(contexts, INSTRUCTIONS)[1:], decoder(contexts[1:], INSTRUCTIONS[1:]))
+
+
+@pytest.mark.parametrize(
+    ("settings", "steps", "points"),
+    [
+        (Settings(), 20_000, (500, 1000, 1500)),
+        (Settings(), 300, (50, 100, 150)),
+        (Settings(ramp_start=0, ramp_end=10), 300, (0, 5, 10)),
+    ],
+)
+def test_the_ramp_is_the_papers_and_shrinks_in_a_short_run(settings, steps, points):
+    assert [settings.with_ramp(steps).ramp(step) for step in (*points, steps)] == [0, 0.5, 1, 1]
+
+
+def test_a_ramp_cannot_end_before_it_starts():
+    with pytest.raises(InputError, match="cannot end at step 5"):
+        Settings(ramp_start=9, ramp_end=5).with_ramp(100)

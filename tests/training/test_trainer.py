@@ -1,0 +1,170 @@
+"""Real runs on tiny random backbones."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import sysconfig
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from pointat import Finder, InputError, ModelError
+from pointat.attention.smolvlm import SmolVLM
+from pointat.evaluation import predict, summarise
+from pointat.training.settings import Settings
+from pointat.training.trainer import train
+
+
+def tensors(folder):
+    return {name: tensor for file in folder.glob("*.safetensors") for name, tensor in load_file(file).items()}
+
+
+def log(folder):
+    return [json.loads(line) for line in (folder / "log.jsonl").read_text().splitlines()]
+
+
+def test_a_head_learns_on_a_frozen_backbone_and_answers_through_the_finder(folders, taught, unseen, tmp_path):
+    settings = Settings(str(folders["smolvlm"]), steps=60, batch=2, rate=3e-3, acc=True, spa_every=10)
+
+    last = train(taught, tmp_path, settings, validation=unseen)
+
+    finder = Finder(model=tmp_path)
+    scores = summarise(predict(finder, unseen, attend=finder.attention))
+    assert scores.overall.accuracy.value == pytest.approx(last["val_accuracy"])
+    assert last["val_accuracy"] > 0.8
+    assert scores.attention["all"].in_box_mass == pytest.approx(last["val_in_box_mass"], abs=1e-4)
+    assert last["val_sem"] < last["val_sem_shuffled"]
+    assert [row["step"] for row in log(tmp_path) if "spa" in row] == [1, 11, 21, 31, 41, 51]
+    assert not {"state", "cache"} & {each.name for each in tmp_path.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("family", "options", "moved"),
+    [
+        ("qwen2", {"tune": "head"}, {"embed_tokens"}),
+        ("qwen2.5", {"tune": "lora", "recompute": True}, {"embed_tokens", "q_proj"}),
+        ("qwen2.5", {"tune": "full"}, {"embed_tokens", "q_proj", "patch_embed"}),
+        ("qwen2", {"head": "aima", "weighting": "soft", "recompute": True}, {"embed_tokens", "q_proj", "patch_embed"}),
+        ("smolvlm", {"head": "aima", "tune": "lora"}, {"q_proj"}),
+    ],
+)
+def test_only_what_is_tuned_moves_and_nothing_of_acc_is_exported(
+    folders, taught, gpt2, tmp_path, family, options, moved
+):
+    start = Settings(str(folders[family]), steps=0, **options)
+    train(taught, tmp_path / "before", start)
+    settings = replace(start, steps=2, rate=3e-3, acc=True, decoder=str(gpt2), ramp_end=0)
+
+    last = train(taught, tmp_path / "after", settings, validation=taught[:1])
+
+    before, after = tensors(tmp_path / "before"), tensors(tmp_path / "after")
+    assert {name: each.shape for name, each in after.items()} == {name: each.shape for name, each in before.items()}
+    changed = [name for name in before if not before[name].equal(after[name])]
+    assert {
+        part for part in ("embed_tokens", "q_proj", "patch_embed") if any(part in name for name in changed)
+    } == moved
+    if options.get("tune") == "head":
+        assert (before["model.embed_tokens.weight"] != after["model.embed_tokens.weight"]).any(dim=1).sum() <= 5
+    assert all({"step", "ground", "sem", "spa", "ent"} <= row.keys() for row in log(tmp_path / "after"))
+    # What was exported is what was validated, with LoRA and the new rows folded in.
+    focus = Finder(model=tmp_path / "after").attention(taught[0].image, taught[0].instruction).focus(taught[0].boxes)
+    assert focus.in_box_mass == pytest.approx(last["val_in_box_mass"], abs=1e-4)
+
+
+def test_gui_aima_learns_where_to_attend(folders, taught, tmp_path):
+    settings = Settings(str(folders["smolvlm"]), head="aima", steps=40, per_screen=3, rate=2e-3, language_weight=0)
+
+    last = train(taught[:3], tmp_path, settings, validation=taught[:3])
+
+    assert last["val_accuracy"] == 1
+    assert last["ground"] < log(tmp_path)[0]["ground"] / 2
+
+
+def test_a_second_stage_starts_from_the_first_with_its_prompt(folders, taught, tmp_path):
+    train(taught, tmp_path / "first", Settings(str(folders["qwen2"]), steps=1, system_prompt="Point.", zoom=2))
+
+    train(taught, tmp_path / "second", Settings(str(tmp_path / "first"), steps=1, rate=0, seed=5, tune="full"))
+
+    torch.testing.assert_close(tensors(tmp_path / "second"), tensors(tmp_path / "first"), atol=0, rtol=0)
+    assert (tmp_path / "second/pointat.json").read_text() == (tmp_path / "first/pointat.json").read_text()
+
+
+@pytest.mark.parametrize("options", [{"tune": "head", "batch": 2}, {"tune": "lora", "accumulate": 2}])
+def test_a_resumed_run_equals_a_whole_one_to_the_bit(folders, taught, tmp_path, options):
+    settings = Settings(str(folders["smolvlm"]), steps=6, rate=3e-3, acc=True, save_every=2, **options)
+    train(taught, tmp_path / "whole", settings)
+
+    def interrupt(stage, done, total):
+        if (stage, done) == ("Training", 5):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(taught, tmp_path / "cut", settings, watch=interrupt)
+    with pytest.raises(ModelError, match="unfinished"):
+        Finder(model=tmp_path / "cut")
+    steps = []
+    train(taught, tmp_path / "cut", settings, watch=lambda stage, done, _: steps.append((stage, done)))
+
+    assert [done for stage, done in steps if stage == "Training"] == [5, 6]
+    assert log(tmp_path / "cut") == log(tmp_path / "whole")
+    torch.testing.assert_close(tensors(tmp_path / "cut"), tensors(tmp_path / "whole"), atol=0, rtol=0)
+
+
+def test_a_shared_cache_spares_the_backbone_until_something_changes(folders, taught, tmp_path, monkeypatch):
+    settings, looks, see = Settings(str(folders["smolvlm"]), steps=1, cache=tmp_path / "cache"), [], SmolVLM.see
+    monkeypatch.setattr(SmolVLM, "see", lambda self, image: looks.append(image) or see(self, image))
+
+    counts = []
+    for name, change in (("first", {}), ("again", {"seed": 1}), ("finer", {"fine": True})):
+        train(taught[:3], tmp_path / name, replace(settings, **change))
+        counts.append(len(looks))
+
+    assert counts == [1, 1, 2]
+
+
+def test_two_processes_learn_what_one_does_with_twice_the_accumulation(folders, taught, tmp_path):
+    options = {"backbone": str(folders["qwen2"]), "tune": "lora", "steps": 3, "rate": 1e-3, "save_every": 2}
+    train(taught, tmp_path / "one", Settings(**options, acc=True, accumulate=2))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2", "--no_python"]
+    command = [Path(sysconfig.get_path("scripts"), "pointat"), "train", taught[0].image.parent, "--acc", "--json"]
+    command += [f"--{name.replace('_', '-')}={value}" for name, value in (options | {"out": tmp_path / "two"}).items()]
+    on_cpu = os.environ | {"CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1"}
+
+    done = subprocess.run(
+        [*launch, f"--main_process_port={port}", *command], capture_output=True, text=True, env=on_cpu
+    )
+
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout.splitlines()[-1])["step"] == 3
+    assert json.loads((tmp_path / "two/training.json").read_text())["processes"] == 2
+    assert log(tmp_path / "two") == [pytest.approx(row, abs=1e-3) for row in log(tmp_path / "one")]
+
+
+@pytest.mark.parametrize(
+    ("family", "options", "message"),
+    [
+        ("smolvlm", {"head": "aima", "tune": "head"}, "no weights of its own"),
+        ("smolvlm", {"system_prompt": "Point."}, "--system-prompt does not apply to idefics3"),
+        ("qwen2", {"fine": True}, "--fine does not apply"),
+        ("qwen2", {"scratch": True}, "--scratch is for"),
+    ],
+)
+def test_settings_that_would_do_nothing_are_refused_and_leave_no_folder(
+    folders, taught, tmp_path, family, options, message
+):
+    with pytest.raises(InputError, match=message):
+        train(taught, tmp_path / "out", Settings(str(folders[family]), **options))
+
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_run_that_diverges_says_so(folders, taught, tmp_path):
+    with pytest.raises(ModelError, match="diverged at step"):
+        train(taught, tmp_path, Settings(str(folders["smolvlm"]), steps=9, batch=1, rate=1e20))
