@@ -8,12 +8,17 @@ from typing import Annotated
 
 import typer
 
+from pointat.cli.calibrate import calibrate
 from pointat.cli.evaluate import evaluate
 from pointat.cli.find import find
+from pointat.cli.generate import generate
+from pointat.cli.mcp import mcp
 from pointat.cli.memory import app as memory
 from pointat.cli.parse import parse
 from pointat.cli.run import run
+from pointat.cli.serve import serve
 from pointat.cli.terminal import EXIT_ERROR, print_error
+from pointat.cli.train import train
 from pointat.core.errors import PointatError
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
@@ -22,6 +27,11 @@ app.command("parse")(parse)
 app.command("eval")(evaluate)
 app.add_typer(memory, name="memory")
 app.command("run")(run)
+app.command("serve")(serve)
+app.command("mcp")(mcp)
+app.command("generate")(generate)
+app.command("calibrate")(calibrate)
+app.command("train")(train)
 
 
 def _print_version(wanted: bool) -> None:
