@@ -13,7 +13,7 @@ from pointat.retrieval.paper.pretrained import Pretrained, loading
 from pointat.retrieval.paper.settings import Location
 
 # The defaults of SAM's automatic mask generator.
-_QUALITY, _STABILITY, _POINTS_AT_ONCE = 0.88, 0.95, 64
+_QUALITY, _STABILITY = 0.88, 0.95
 
 
 class Segmenter(Pretrained):
@@ -21,7 +21,7 @@ class Segmenter(Pretrained):
         super().__init__(name, device, "a SAM model", lambda config: config.model_type == "sam")
         with loading(name):
             self._processor = transformers.AutoImageProcessor.from_pretrained(name)
-        self._grid = grid
+        self._grid, self._batch = grid, 4 if device.type == "cpu" else 64
 
     def __call__(self, pixels: Pixels) -> Floats:
         """A row for each stable mask: its box, and the quality that SAM expects of it."""
@@ -41,7 +41,7 @@ class Segmenter(Pretrained):
     def _masks(self, image: torch.Tensor, width: int, height: int) -> Iterator[tuple[Floats, float]]:
         embeddings = self.model.get_image_embeddings(image.to(self.device))
         steps = (torch.arange(self._grid, device=self.device) + 0.5) / self._grid
-        for points in torch.cartesian_prod(steps * width, steps * height).split(_POINTS_AT_ONCE):
+        for points in torch.cartesian_prod(steps * width, steps * height).split(self._batch):
             output = self.model(image_embeddings=embeddings, input_points=points[None, :, None])
             good = output.iou_scores > _QUALITY
             yield from zip(output.pred_masks[good].cpu().numpy(), output.iou_scores[good].tolist(), strict=True)
