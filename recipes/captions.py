@@ -19,7 +19,7 @@ def main() -> None:
     vocabulary = kept("icon-vocabulary", concepts)
     index = index_by_key(vocabulary)
     runs = [
-        ([each.name, *each.synonyms, *each.captions[:MAIN_CAPTIONS]], [each.name, *each.captions])
+        ([each.name, *each.synonyms], [each.name, *each.captions[:MAIN_CAPTIONS]], [each.name, *each.captions])
         for each in vocabulary
     ]
     controls = [control for group in lexicon.groups() for control in group.controls]
@@ -27,20 +27,20 @@ def main() -> None:
         # The lexicon knows which commands an icon stands for.
         for icon in control.icons[:2] if control.role in ("command", "tab", "link") else ():
             if (at := index.get(key_of(plain(icon)))) is not None:
-                runs[at][1].extend(control.labels[:2])
+                runs[at][2].extend(control.labels[:2])
     # So do the aliases of icon sets, and the commands that share an icon in an office theme.
     aliases: dict[int, Counter[str]] = defaultdict(Counter)
     for glyph, labels in labelled("training", vocabulary):
         aliases[labels[0]].update(glyph.names if glyph.family.source == "office" else glyph.names[:3])
     for at, counts in aliases.items():
-        runs[at][1].extend(name for name, count in counts.most_common(ALIASES) if count > 2)
-    texts = [text for pair in runs for run in pair for text in run] + [each.labels[0] for each in controls]
+        runs[at][2].extend(name for name, count in counts.most_common(ALIASES) if count > 2)
+    texts = [text for tiers in runs for run in tiers for text in run] + [each.labels[0] for each in controls]
     spelled = {caption_key(text): plain(text) for text in reversed(texts)}
     rows = {key: at for at, key in enumerate(spelled)}
     vectors = TextEncoder(threads=None)(list(spelled.values()))
     vectors[rows[""]] = 1e-6  # "No icon" is like nothing.
     steps = np.abs(vectors).max(axis=1) / 127
-    captions = [list(dict.fromkeys(rows[caption_key(text)] for text in run)) for pair in runs for run in pair]
+    captions = [list(dict.fromkeys(rows[caption_key(text)] for text in run)) for tiers in runs for run in tiers]
     np.savez_compressed(
         WEIGHTS / "captions.npz",
         vectors=np.round(vectors / steps[:, None]).astype(np.int8),

@@ -101,7 +101,9 @@ def train(
 
 
 def fast_maths() -> torch.autocast:
-    return torch.autocast("cpu", dtype=torch.bfloat16)
+    """Half precision, where the processor has it. Emulated, it is far slower than full precision."""
+    native = any(present for name, present in torch.cpu.get_capabilities().items() if "bf16" in name)
+    return torch.autocast("cpu", dtype=torch.bfloat16, enabled=native)
 
 
 def to_onnx(

@@ -1,5 +1,7 @@
 """Rebuild detector.onnx: a small U-shaped network, trained on generated screens."""
 
+from functools import partial
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -7,11 +9,11 @@ from torch.nn import functional as F
 
 from pointat.perception.detector import ATOMS, FRAMES, STATES, TEXT_ROLES
 from recipes.common import Residual, conv, fast_maths, ship, start, to_onnx, train
-from recipes.detector.examples import BATCHES, UNKNOWN, example, load
-from recipes.screens import TRAINING
+from recipes.detector.examples import BATCHES, UNKNOWN, Screen, example, load
+from recipes.screens import PLAIN, TRAINING
 
 SEED = 4
-STEPS = 24_000
+STEPS, SPARSE_STEPS = 24_000, 3_400
 _VISIBLE_EDGE = 26
 
 
@@ -90,18 +92,22 @@ def scored(fine: Tensor, coarse: Tensor, targets: list[Tensor]) -> dict[str, Ten
 
 def main() -> None:
     start(SEED)
-    screens = load(TRAINING)
+    crowded = load(TRAINING)
     model = Detector().to(memory_format=torch.channels_last)
 
-    def losses(rng: np.random.Generator) -> dict[str, Tensor]:
+    def losses(rng: np.random.Generator, screens: list[Screen], thinned: float) -> dict[str, Tensor]:
         count, *shape = BATCHES[rng.integers(len(BATCHES))]
-        examples = [example(screens[at], shape, rng) for at in rng.integers(len(screens), size=count)]
+        examples = [
+            example(screens[at], shape, rng.random() < thinned, rng) for at in rng.integers(len(screens), size=count)
+        ]
         pixels, *targets = (torch.from_numpy(np.stack(field)) for field in zip(*examples, strict=True))
         with fast_maths():
             fine, coarse = model(pixels)
         return scored(fine, coarse, targets)
 
-    train("detector", model, losses, steps=STEPS, rate=4e-3, seed=SEED)
+    train("detector", model, partial(losses, screens=crowded, thinned=0), steps=STEPS, rate=4e-3, seed=SEED)
+    mixed = partial(losses, screens=crowded + load(PLAIN), thinned=0.15)
+    train("detector-sparse", model, mixed, steps=SPARSE_STEPS, rate=1e-3, seed=SEED + 1)
     export(model)
 
 

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from pointat.core.arrays import Pixels
+from pointat.core.boxes import centres, holds
 from pointat.perception.detector import ATOMS, CELL, FRAMES, STATES, TEXT_ROLES
 from pointat.synthetic.assets import debian_package
 from recipes.degrade import jpeg
@@ -49,11 +50,35 @@ def load(folder: Path) -> list[Screen]:
     return screens
 
 
-def example(screen: Screen, shape: tuple[int, int], rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+def example(screen: Screen, shape: tuple[int, int], sparse: bool, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
     pixels, boxes = _patch(screen, *shape, rng)
     shown = (boxes[:, 2:] > 1).all(axis=1) & (boxes[:, :2] < np.array(shape[::-1]) - 1).all(axis=1)
     boxes, traits = boxes[shown], screen.traits[shown]
-    return _recoloured(_with_photographs(pixels, boxes, traits[:, 0], rng), rng), *_targets(boxes, traits, shape)
+    if sparse:
+        pixels, kept = _thinned(pixels, boxes, traits[:, 0], rng)
+        boxes, traits = boxes[kept], traits[kept]
+        traits[:, -1] = UNKNOWN  # What made it an overlay is gone.
+    else:
+        pixels = _with_photographs(pixels, boxes, traits[:, 0], rng)
+    return _recoloured(pixels, rng), *_targets(boxes, traits, shape)
+
+
+def _thinned(
+    pixels: Pixels, boxes: np.ndarray, kinds: np.ndarray, rng: np.random.Generator
+) -> tuple[Pixels, np.ndarray]:
+    """A few parts on a bare page. Generated screens are crowded, and a plain page must not look strange."""
+    ground, size = np.median(pixels[::8, ::8].reshape(-1, 3), axis=0), np.array(pixels.shape[1::-1])
+    spans = (boxes + np.array([-2, -2, 3, 3])).clip(0, np.tile(size - 1, 2)).astype(int)
+    corners = np.stack([pixels[spans[:, y], spans[:, x]] for x in (0, 2) for y in (1, 3)])
+    on_ground = (np.abs(corners - ground).max(axis=2) < 12).sum(axis=0) >= 3
+    near = (np.abs(centres(boxes) / size - rng.random(2)) < rng.uniform(0.15, 0.9, 2)).all(axis=1)
+    chosen = on_ground & near & (rng.random(len(boxes)) < np.where(kinds > 0, 0.85, rng.uniform(0.2, 1)))
+    bare = np.tile(ground.astype(np.uint8), (*pixels.shape[:2], 1))
+    for left, top, right, bottom in spans[chosen]:
+        bare[top:bottom, left:right] = pixels[top:bottom, left:right]
+    if ground.min() > 200 and rng.random() < 0.6:
+        bare = cv2.convertScaleAbs(bare, alpha=255 / ground.min())
+    return bare, holds(boxes[chosen], boxes).any(axis=0) & ((kinds < len(ATOMS)) | chosen)
 
 
 def _patch(screen: Screen, height: int, width: int, rng: np.random.Generator) -> tuple[Pixels, np.ndarray]:

@@ -14,7 +14,7 @@ from pointat.language.instructions import readings_of
 from pointat.language.words import plain
 from pointat.perception.perceiver import Perceiver, Sight
 from pointat.retrieval.index import Index
-from pointat.retrieval.matching import BRANCHES, Matcher
+from pointat.retrieval.matching import BRANCHES, LIKENESS, Matcher
 from recipes.common import kept
 
 _BEST_ROWS, _RANDOM_ROWS = 12, 14
@@ -80,7 +80,7 @@ def match_rows(example: Example, matcher: Matcher, rng: np.random.Generator) -> 
         for evidence in matcher.evidence(index, wording) if wording.text else ():
             right = example.right[evidence.elements]
             # A sample of the rows that are far from the best stands for them all.
-            promise = evidence.features[:, :2].max(axis=1) if evidence.branch == "icon" else evidence.features[:, 0]
+            promise = evidence.features[:, LIKENESS if evidence.branch == "icon" else 0]
             share = np.where(right, 1, min(_RANDOM_ROWS / max(len(right), 1), 1)).astype(np.float32)
             share[np.argsort(-promise)[:_BEST_ROWS]] = 1
             chosen = rng.random(len(right)) < share

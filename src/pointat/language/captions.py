@@ -9,10 +9,13 @@ from pointat.core.arrays import Floats, Mask
 from pointat.language.words import FILLER, stem, words_of
 from pointat.runtime.models import load_arrays
 
+TIERS = 3
+"""Each concept has three runs of captions: its names, its main meanings, and all else that it may stand for."""
+
 
 @dataclass(frozen=True, slots=True)
 class Affinity:
-    """How well some words fit each concept: in row 0 by what it is, in row 1 by all that it may stand for."""
+    """How well some words fit each concept: a row for each tier, which takes in the tiers before it."""
 
     similarity: Floats
     named: Floats
@@ -34,7 +37,6 @@ class Captions:
             for word in key.split():
                 self._using[word].append(at)
         self.everyday = frozenset(self._using)
-        # Two runs of captions for each concept: what it is, then what else it stands for.
         self._captions, self._starts = arrays["captions"].astype(np.intp), arrays["starts"].astype(np.intp)
 
     def __call__(self, text: str, vector: Floats) -> Affinity:
@@ -45,13 +47,15 @@ class Captions:
         bits = np.zeros(len(similarities), np.uint32)
         for at, word in enumerate(words):
             bits[self._using.get(word, [])] |= 1 << at
-        covered = np.bitwise_count(np.bitwise_or.reduceat(bits[self._captions], self._starts[::2])) / max(len(words), 1)
+        covered = np.bitwise_count(np.bitwise_or.reduceat(bits[self._captions], self._starts[::TIERS])) / max(
+            len(words), 1
+        )
         similarity = self._by_concept(similarities[self._captions])
         return Affinity(similarity, named, covered.astype(np.float32), float(similarities.max()))
 
     def _by_concept(self, scores: Floats | Mask) -> Floats:
-        main, other = np.maximum.reduceat(scores, self._starts).reshape(-1, 2).T
-        return np.array([main, np.maximum(main, other)], np.float32)
+        tiers = np.maximum.reduceat(scores, self._starts).reshape(-1, TIERS).T
+        return np.maximum.accumulate(tiers, dtype=np.float32)
 
 
 def caption_key(text: str) -> str:

@@ -130,7 +130,8 @@ def _placings(text: str, named: bool) -> Iterator[tuple[Query, bool]]:
         yield from _related(query, "inside", owner["owner"], firm=False)
     query = replace(_counted(rest, named), zone=zone)
     if query.placed and not spatial:
-        yield query, False
+        # "Align at the top" may be a command, but "the X at the top right" is surely about a corner.
+        yield query, bool(zone and " " in zone and query.wordings[-1].named)
 
 
 def _related(query: Query, relation: Relation, anchor: str, firm: bool) -> Iterator[tuple[Query, bool]]:

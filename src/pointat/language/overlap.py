@@ -22,13 +22,15 @@ FEATURES = (
     "rare words the label lacks",
     "numbers the label lacks",
     "another number",
-    "same case",
     "length of the label",
     "one word for another",
     "misread",
+    "first word shared",
 )
 # One wrong letter in six is a misreading or a typing slip. Shorter words must be spelled alike.
 _NEARLY = 83
+# In many fonts these are one shape.
+_SHAPES = str.maketrans("I1|0", "lllo")
 
 
 class Overlap:
@@ -37,8 +39,8 @@ class Overlap:
         words = [words_of(label) for label in labels]
         stems = [[stem(word) for word in each] for each in words]
         self._everyday = everyday
-        self._typed = np.array([label.strip(" .:…*") for label in labels], object)
         self._joined = np.array(["".join(each) for each in words], object)
+        self._shapes = np.array([_shape(label) for label in labels], object)
         self._stems = np.array([f" {' '.join(each)} " for each in stems], str)
         self._squeezed = ["".join(each) for each in stems]
         self._vocabulary = list(dict.fromkeys(word for each in stems for word in each))
@@ -48,6 +50,9 @@ class Overlap:
         self._starts = np.cumsum([0] + [len(each) for each in stems])[:-1]
         self._weights = np.array([_weight(word) for each in words for word in each], np.float32)
         self._numbered = np.array([any(word[0].isdigit() for word in each) for each in words], bool)
+
+    def is_everyday(self, word: str) -> bool:
+        return stem(word) in self._everyday
 
     def __call__(self, text: str) -> Floats:
         """(labels, `FEATURES`)."""
@@ -69,7 +74,8 @@ class Overlap:
         spaced = f" {' '.join(stems)} "
         # "Post code" is "postcode", but "4 2" is not "42".
         same = (self._joined == "".join(words)) & (numbers @ (1 - given) == 0)
-        given[:, same], asked = 1, np.where(same, length, asked)
+        looks_same = same | (self._shapes == _shape(text))
+        given[:, looks_same], asked = 1, np.where(looks_same, length, asked)
         lost_numbers = numbers @ (1 - given)
         lacks, extra = weights @ (1 - given), np.maximum(length - asked, 0)
         columns = [
@@ -86,12 +92,16 @@ class Overlap:
             np.minimum(rare @ (1 - given), 2),
             lost_numbers > 0,
             (lost_numbers > 0) & self._numbered,
-            self._typed == text.strip(" .:…*"),
             np.log(length),
             (np.minimum(lacks, extra) > 0.9) * np.minimum(asked, 2),
-            (np.maximum(lacks, extra) < 0.4) & (spelling > 0.85),
+            (np.maximum(lacks, extra) < 0.4) & ((spelling > 0.85) | looks_same),
+            given[(weights == 1).argmax()],
         ]
         return np.array(columns, np.float32).T
+
+
+def _shape(text: str) -> str:
+    return text.translate(_SHAPES).casefold()
 
 
 def _weight(word: str) -> float:

@@ -110,8 +110,10 @@ def _unarticled(wording: Wording) -> Wording:
 
 def _part_of_the_name(role: re.Match[str], wording: Wording) -> bool:
     """ "Insert Link" is no link and "delete this row" no row, but "Save Button" is a button."""
-    if role.lastgroup in (*_NEVER_IN_LABELS, "tab", "menu") or role.start() == 0:
+    if role.lastgroup in (*_NEVER_IN_LABELS, "tab", "menu"):
         return False
+    if role.start() == 0:
+        return role.lastgroup == "text" and role[0][0].isupper()  # "The Price" is a heading, "the price" any text.
     return role[0].strip()[0].isupper() or (role.lastgroup in ("text", "title") and not wording.named)
 
 

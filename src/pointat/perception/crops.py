@@ -11,6 +11,8 @@ import numpy as np
 from pointat.core.arrays import Floats, Pixels
 
 LINE_HEIGHT = 24
+LINE_MARGIN = 0.25
+"""What a line's crop adds at each end, in line heights."""
 ICON_SIZE = 32
 _LONGEST_LINE = 4096
 # Fainter than this is noise, and is not stretched to full contrast.
@@ -21,7 +23,8 @@ def line_crop(pixels: Pixels, box: Sequence[float]) -> Pixels:
     """A line of text as ink on black, `LINE_HEIGHT` high and a multiple of four wide."""
     left, top, right, bottom = box
     height = bottom - top
-    patch = cut(pixels, left - 0.25 * height, top - 0.12 * height, right + 0.25 * height, bottom + 0.12 * height)
+    margin = LINE_MARGIN * height
+    patch = cut(pixels, left - margin, top - 0.12 * height, right + margin, bottom + 0.12 * height)
     width = min(4 * max(round(patch.shape[1] * LINE_HEIGHT / patch.shape[0] / 4), 2), _LONGEST_LINE)
     patch = _resized(patch, width, LINE_HEIGHT)
     distance = cv2.absdiff(patch, (*_median_colour(patch[1::3, :: max(width // 24, 1)]), 0))  # type: ignore[call-overload]

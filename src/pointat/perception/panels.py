@@ -12,13 +12,19 @@ _EDGE = 4
 
 
 class Panels:
-    """Found on first use, since only an instruction with a relation needs them."""
+    """Their boxes are found on first use, since only an instruction with a relation needs them."""
 
     def __init__(self, pixels: Pixels, line: float) -> None:
         self._step = max(int(line / 7), 1)
         size = [max(side // self._step, 1) for side in pixels.shape[1::-1]]
         self._grey = cv2.cvtColor(cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR), cv2.COLOR_RGB2GRAY)
         self._line = line
+
+    def dimness(self, boxes: Floats) -> Floats:
+        """How far the brightest spot of each box falls short of the screen's. A modal dialog dims all but itself."""
+        spans = (boxes / self._step + [-1, -1, 2, 2]).clip(0).astype(int).tolist()
+        peaks = np.array([self._grey[top:bottom, left:right].max(initial=0) for left, top, right, bottom in spans])
+        return np.asarray(1 - peaks / max(peaks.max(initial=0), 1), np.float32)
 
     @cached_property
     def boxes(self) -> Floats:

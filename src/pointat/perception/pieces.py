@@ -61,6 +61,17 @@ def assemble(atoms: Parts, frames: Parts, texts: dict[int, str], glyphs: dict[in
     return pieces
 
 
+def linked(pieces: list[Piece], links: list[tuple[Floats, str]]) -> list[Piece]:
+    """A piece for each link that lies in a plain text, which stays whole beside it."""
+    texts = [piece for piece in pieces if piece.kind == "text"]
+    inside = holds(_boxes(texts), np.array([box for box, _ in links], np.float32).reshape(-1, 4))
+    return [
+        Piece(box, "text", _AS_SORT["link"], texts[inside[:, at].argmax()].states, [(words, "own")])
+        for at, (box, words) in enumerate(links)
+        if inside[:, at].any()
+    ]
+
+
 def _boxes(pieces: list[Piece]) -> Floats:
     return np.array([piece.box for piece in pieces], np.float32).reshape(-1, 4)
 
@@ -91,12 +102,21 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
                 for icon in icons:
                     icon.caption = frame
         elif width > 1.5 * line and len(texts) <= 6 and not any(atom.kind in _MARKS for atom in held):
-            frame.words = [(text.words[0][0], "value") for text in texts]
+            frame.words = [(text.words[0][0], "label" if _floats(text, texts, frame) else "value") for text in texts]
             taken.update(texts)
             made.append(frame)
             for icon in icons:
                 icon.holder = icon.holder or frame
     return [atom for atom in atoms if atom not in taken] + made
+
+
+def _floats(text: Piece, texts: list[Piece], field: Piece) -> bool:
+    """Whether a text is a floating label: cut into the field's top edge, or small and just over its value."""
+    height = text.box[3] - text.box[1]
+    over_value = (
+        len(texts) == 2 and 1.12 * height < texts[1].box[3] - texts[1].box[1] and text.box[3] <= texts[1].box[1] + 2
+    )
+    return text is texts[0] and bool(text.box[1] < field.box[1] - 0.2 * height or over_value)
 
 
 def _join_fields(pieces: list[Piece], line: float) -> None:

@@ -21,7 +21,11 @@ def estimate_scale(pixels: Pixels) -> float:
     edges = cv2.morphologyEx(green, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > _EDGE
     _, _, stats, _ = cv2.connectedComponentsWithStats(edges.view(np.uint8))
     widths, heights = stats[1:, cv2.CC_STAT_WIDTH] * step, (stats[1:, cv2.CC_STAT_HEIGHT] - 1) * step + 1
-    letters = heights[(heights >= 6) & (heights <= 90) & (widths >= 0.4 * heights) & (widths <= 14 * heights)]
+    # The outline of a button or a field is no letter: it has few more pixels than its rim.
+    rim = 2 * (stats[1:, cv2.CC_STAT_WIDTH] + stats[1:, cv2.CC_STAT_HEIGHT])
+    hollow = (widths > 1.2 * heights) & (heights > 17) & (stats[1:, cv2.CC_STAT_AREA] < 2.1 * rim)
+    shaped = (heights >= 6) & (heights <= 90) & (widths >= 0.4 * heights) & (widths <= 14 * heights)
+    letters = heights[shaped & ~hollow]
     if len(letters) < 8:
         return 1.0
     return float(np.clip(round(4 * np.median(letters) / _USUAL_HEIGHT) / 4, 1, 4))

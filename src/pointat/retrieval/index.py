@@ -6,8 +6,8 @@ from typing import get_args
 
 import numpy as np
 
-from pointat.core.arrays import Floats, Indices
-from pointat.core.boxes import centres, sizes
+from pointat.core.arrays import Floats, Indices, Mask
+from pointat.core.boxes import centres, holds, sizes
 from pointat.language.encoder import TextEncoder
 from pointat.language.glossary import gloss
 from pointat.language.overlap import Overlap
@@ -20,6 +20,7 @@ SOURCES: tuple[Source, ...] = get_args(Source)
 OVERLAY, DISABLED = STATES.index("overlay"), STATES.index("disabled")
 # A longer line is a sentence of a document. It is found by its words, which saves most of the encoding.
 _LONGEST_LABEL = 9
+_DIM = 0.25
 
 
 class Index:
@@ -46,9 +47,11 @@ class Index:
         self.pictured = np.concatenate([drawn, sight.holder[lent]])
         """The element that each row of `glyphs` speaks for."""
         self.glyphs = sight.glyph[np.concatenate([drawn, lent])]
-        self.twins = _twins(sight)
+        dimness = sight.panels.dimness(sight.boxes)
+        veil = dimness * _is_veiled(sight, dimness)
+        self.twins = _twins(sight, veil > _DIM)
         """The same number for elements that nothing but their place tells apart."""
-        self.traits = _traits(sight)
+        self.traits = _traits(sight, dimness, veil)
         self.joins = _joins(sight)
 
     def __len__(self) -> int:
@@ -75,7 +78,17 @@ def _joins(sight: Sight) -> list[tuple[int, int, float]]:
     return joins
 
 
-def _traits(sight: Sight) -> Floats:
+def _is_veiled(sight: Sight, dimness: Floats) -> bool:
+    """Whether a modal dialog dims the screen: most of it, or all but an island."""
+    dim = dimness > _DIM
+    if dim.sum() < 2 or dim.mean() > 0.5:
+        return bool(dim.sum() > 1)
+    island = np.concatenate([sight.boxes[~dim, :2].min(axis=0), sight.boxes[~dim, 2:].max(axis=0)])
+    shares = island / np.tile([sight.scene.width, sight.scene.height], 2)
+    return bool(shares.min() > 0.1 and shares.max() < 0.9 and not holds(island[None], sight.boxes[dim]).any())
+
+
+def _traits(sight: Sight, dimness: Floats, veil: Floats) -> Floats:
     """What ranking knows of each element, whatever is asked."""
     overlay = sight.states[:, OVERLAY]
     in_front = float(np.sort(overlay)[-5:].sum()) / 5
@@ -85,7 +98,8 @@ def _traits(sight: Sight) -> Floats:
         overlay,
         in_front * (1 - overlay),
         sight.states[:, DISABLED],
-        held & is_icon,
+        dimness,
+        veil,
         held & ~is_icon,
         sight.caption >= 0,
     ]
@@ -94,12 +108,13 @@ def _traits(sight: Sight) -> Floats:
     )
 
 
-def _twins(sight: Sight) -> Indices:
+def _twins(sight: Sight, behind: Mask) -> Indices:
     """Elements that say or show the same are twins if they line up, or are of one sort on one layer."""
+    prose = sight.sorts[:, SORTS.index("prose")] > 0.7
     alike: dict[Hashable, list[int]] = defaultdict(list)
     for element in sight.scene.elements:
         kind = element.role if element.checked is not None or element.value is not None else element.role == "icon"
-        alike[element.text.casefold(), kind].append(element.id)
+        alike[element.text.casefold(), kind, behind[element.id], prose[element.id]].append(element.id)
     twins = np.arange(len(sight.boxes))
     places = np.hstack([centres(sight.boxes), sight.boxes[:, :1]]) / sight.line
     sort = sight.sorts.argmax(axis=1) + len(SORTS) * (sight.states[:, OVERLAY] > 0.5)

@@ -6,12 +6,13 @@ here is it". They are fused by a soft maximum, and a third score adds what the e
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from pointat.core.arrays import Floats, Indices
 from pointat.language import overlap
-from pointat.language.captions import Affinity, Captions
+from pointat.language.captions import TIERS, Affinity, Captions
 from pointat.language.encoder import TextEncoder
 from pointat.language.query import HINTS, Wording
 from pointat.language.words import FILLER, plain, stem, words_of
@@ -24,6 +25,9 @@ IMPOSSIBLE = -30.0
 BRANCHES = ("text", "icon")
 _FITS = {hint: np.array([fits.get(sort, 0) for sort in SORTS], np.float32) for hint, fits in HINTS.items()}
 _SHARPNESS = 16
+# The columns of a picture's features that take in every tier of captions.
+LIKENESS, _NAMED = TIERS - 1, 3 * TIERS - 1
+_RIVALLED = [0, 1, 2 * TIERS, 2 * TIERS + 1]
 _SAME, _MISREAD, _GIVEN, _ASKED, _OTHER_NUMBER = map(
     overlap.FEATURES.index, ("same", "misread", "share of the instruction", "share of the label", "another number")
 )
@@ -57,22 +61,24 @@ def role_fit(index: Index, hint: str) -> Floats:
 class Matcher:
     def __init__(self, encode: TextEncoder, captions: Captions) -> None:
         self._encode, self._captions = encode, captions
+        self._affinity = lru_cache(maxsize=64)(lambda text: captions(text, encode([text])[0]))
 
     def prepare(self, wordings: Sequence[Wording]) -> None:
         """Encoding in one batch is quicker than one by one."""
-        self._encode([plain(wording.text) for wording in wordings])
+        self._encode([text for wording in wordings for text in (plain(wording.text), _verb(wording)) if text])
 
     def evidence(self, index: Index, wording: Wording) -> list[Evidence]:
         (vector,) = self._encode([plain(wording.text)])
-        affinity = self._captions(wording.text, vector)
+        affinity = self._affinity(plain(wording.text))
         shared = index.overlap(wording.text)
         similarity = 0.85 * shared[:, _GIVEN] * (0.6 + 0.4 * shared[:, _ASKED])
         similarity[index.encoded] = index.vectors @ vector
         # One wrong letter throws a vector far off.
         similarity = np.maximum(similarity, np.maximum(shared[:, _SAME], 0.93 * shared[:, _MISREAD]))
         pictures = _picture_features(index, affinity)
-        rivals = [affinity.best, float(similarity.max(initial=0)), float(pictures[:, 1].max(initial=0))]
+        rivals = [affinity.best, float(similarity.max(initial=0)), float(pictures[:, LIKENESS].max(initial=0))]
         asked = self._wording_features(wording, rivals, shared)
+        verb_text, verb_icon = self._verb_likeness(index, _verb(wording))
 
         sources = np.eye(len(SOURCES), dtype=np.float32)[index.sources]
         text = [
@@ -82,6 +88,7 @@ class Matcher:
             *shared.T,
             *sources.T,
             index.usual,
+            verb_text,
         ]
         # These are rules and not features: no likeness makes 41 into 42, or a near miss into a quotation.
         possible = shared[:, _OTHER_NUMBER] == 0
@@ -93,9 +100,11 @@ class Matcher:
         np.maximum.at(best_label, index.owners, similarity)
         caption = index.sight.caption[index.pictured]
         beside = np.where(caption >= 0, best_label[caption], best_label[index.pictured])
-        margins = [pictures[:, 1] - rival for rival in rivals]
+        margins = [pictures[:, LIKENESS] - rival for rival in rivals]
         icon = [*pictures.T, *margins, beside, beside > 0, index.sight.sorts[index.pictured, SORTS.index("icon")]]
-        shown = pictures[:, 5] > 0.3 if wording.exact else np.ones(len(pictures), bool)
+        # A floppy disk is "save" by name. Beside it, a download arrow that only may mean so is another command.
+        icon += [*(pictures[:, _RIVALLED] - pictures[:, _RIVALLED].max(axis=0, initial=0)).T, verb_icon]
+        shown = pictures[:, _NAMED] > 0.3 if wording.exact else np.ones(len(pictures), bool)
 
         context = _context(index, wording)
         return [
@@ -132,6 +141,14 @@ class Matcher:
         fused = np.logaddexp(*parts.values())
         return Match(odds, parts | {"role": odds - np.where(fused > IMPOSSIBLE + 1, fused, 0)}, spelled)
 
+    def _verb_likeness(self, index: Index, verb: str) -> tuple[Floats, Floats]:
+        """Of each label and each picture. "Filter the inbox" asks for a funnel, however like an envelope it sounds."""
+        labels = np.zeros(len(index.labels), np.float32)
+        if not verb:
+            return labels, np.zeros(len(index.glyphs), np.float32)
+        labels[index.encoded] = index.vectors @ self._encode([verb])[0]
+        return labels, _picture_features(index, self._affinity(verb))[:, 1]
+
     def _wording_features(self, wording: Wording, rivals: list[float], shared: Floats) -> Floats:
         words = [word for word in words_of(wording.text) if word not in FILLER]
         rare = sum(stem(word) not in self._captions.everyday for word in words)
@@ -147,14 +164,21 @@ class Matcher:
             len(words) < len(words_of(wording.text)),
             np.log1p(len(words)),
             min(rare, 2),
+            bool(_verb(wording)),
         ]
         return np.array([*flags, *style, *rivals, shared[:, _SAME].max(initial=0)], np.float32)
+
+
+def _verb(wording: Wording) -> str:
+    """The first word of a goal that has an object."""
+    words = words_of(wording.text)
+    return words[0] if not wording.named and len(words) > 2 and FILLER.intersection(words[1:3]) else ""
 
 
 def _picture_features(index: Index, affinity: Affinity) -> Floats:
     glyphs, rows = index.sight.glyphs, index.glyphs
     guesses, chances = glyphs.guesses[rows], glyphs.chances[rows]
-    similarity = affinity.similarity[:, guesses]  # (2, icons, guesses)
+    similarity = affinity.similarity[:, guesses]  # (tiers, icons, guesses)
     # A soft maximum: one likely guess that fits well is enough, since a picture has many meanings.
     soft = np.log((chances * np.exp(_SHARPNESS * similarity)).sum(axis=2)) / _SHARPNESS
     expected = (chances * similarity).sum(axis=2) / chances.sum(axis=1)

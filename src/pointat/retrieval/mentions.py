@@ -9,9 +9,8 @@ from pointat.language.words import FILLER, plain
 from pointat.retrieval.index import Index
 
 _LINKS = r"(?:the|a|an|my|this|to|of|for|on|in|from|with|by|about|called|named)"
-_LEFT_OVER = re.compile(
-    rf"(?:\b{_LINKS} )+\x00|\x00(?: (?:tab|card|panel|row|section|window|dialog|item|entry)\b)?", re.IGNORECASE
-)
+_HOLDER = re.compile(r"(?:tab|card|panel|row|section|window|dialog|item|entry)\b", re.IGNORECASE)
+_LEFT_OVER = re.compile(rf"(?:\b{_LINKS} )+\x00|\x00(?: {_HOLDER.pattern})?", re.IGNORECASE)
 _MAX_MENTIONS = 2
 
 
@@ -33,6 +32,9 @@ def mentions(instruction: str, index: Index) -> list[Reading]:
         # Part of a label will do, if it is too particular to be there by chance.
         particular = len(words) > 1 or words[0].isdigit() or (start > 0 and name[0].isupper())
         if f" {' '.join(words)} " not in (joined if particular else labels) or (start == 0 and not particular):
+            continue
+        # In "open the recent files", an everyday word is there by chance. In "close the Home tab" it is meant.
+        if not particular and index.overlap.is_everyday(words[0]) and not _HOLDER.match(" ".join(tokens[end:])):
             continue
         marked = " ".join([*tokens[:start], "\x00", *tokens[end:]])
         rest = " ".join(_LEFT_OVER.sub("\x00", _LEFT_OVER.sub("\x00", marked)).replace("\x00", "").split())
