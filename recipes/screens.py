@@ -1,7 +1,8 @@
 """The screens that recipes learn from. Run as a module, it generates them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,13 @@ def labelled_screens(folder: Path) -> Iterator[tuple[Pixels, float, list[dict[st
     for line in (folder / "parts.jsonl").read_text(encoding="utf-8").splitlines():
         screen = json.loads(line)
         yield load_screenshot(folder / screen["image"]), screen["scale"], screen["parts"]
+
+
+def crops_of(kind: str, crop: Callable[[Pixels, list[float]], Pixels]) -> Iterator[list[Pixels]]:
+    """The parts of one kind on each of a few training screens."""
+    for pixels, _, parts in islice(labelled_screens(TRAINING), 24):
+        if crops := [crop(pixels, part["box"]) for part in parts if part["kind"] == kind]:
+            yield crops
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Rebuild detector.onnx: a small U-shaped network, trained on generated screens."""
+"""Rebuild the detector: a small U-shaped network, trained on generated screens."""
 
 from functools import partial
 
@@ -8,8 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from pointat.perception.detector import ATOMS, FRAMES, STATES, TEXT_ROLES
-from recipes.common import Residual, conv, fast_maths, ship, start, to_onnx, train
+from recipes.common import Residual, conv, fast_maths, start, to_onnx, train
 from recipes.detector.examples import BATCHES, UNKNOWN, Screen, example, load
+from recipes.detector.export import export
 from recipes.screens import PLAIN, TRAINING
 
 SEED = 4
@@ -108,12 +109,8 @@ def main() -> None:
     train("detector", model, partial(losses, screens=crowded, thinned=0), steps=STEPS, rate=4e-3, seed=SEED)
     mixed = partial(losses, screens=crowded + load(PLAIN), thinned=0.15)
     train("detector-sparse", model, mixed, steps=SPARSE_STEPS, rate=1e-3, seed=SEED + 1)
-    export(model)
-
-
-def export(model: Detector) -> None:
     blank = torch.zeros(64, 64, 3, dtype=torch.uint8)
-    ship(to_onnx(OneScreen(model), {"pixels": blank}, {"pixels": [0, 1]}, ["fine", "coarse"]), "detector.onnx")
+    export(to_onnx(OneScreen(model), {"pixels": blank}, {"pixels": [0, 1]}, ["fine", "coarse"]))
 
 
 if __name__ == "__main__":

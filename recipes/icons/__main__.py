@@ -3,14 +3,17 @@
 import json
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 
-from pointat.perception.crops import ICON_SIZE, icon_planes
+from pointat.perception.crops import ICON_SIZE, icon_crop, icon_planes
 from pointat.synthetic.assets import Split
 from recipes.common import Residual, conv, fast_maths, kept, ship, start, to_onnx, train
 from recipes.icons.pictures import Glyph, glyphs, not_an_icon, on_screen
 from recipes.icons.vocabulary import Concept, concepts, index_by_key, key_of, name_counts, written_concepts
+from recipes.quantising import quantised
+from recipes.screens import crops_of
 
 SEED = 2
 STEPS, BATCH, NEGATIVES = 5_000, 256, 5
@@ -88,6 +91,11 @@ def report(model: Encoder, split: Split, vocabulary: list[Concept]) -> None:
     print(f"{split} families: first guess {hits[:, 0].mean():.1%}, within five {hits.any(axis=1).mean():.1%}")
 
 
+def export(graph: onnx.ModelProto, names: list[str]) -> None:
+    feeds = ({"planes": icon_planes(np.stack(crops))} for crops in crops_of("icon", icon_crop))
+    ship(quantised(graph, feeds, exact=["/body/body.7", "/Add"]), "icons.onnx", names=json.dumps(names))
+
+
 def main() -> None:
     start(SEED)
     vocabulary = kept("icon-vocabulary", concepts)
@@ -111,7 +119,7 @@ def main() -> None:
     train("icons", model, losses, steps=STEPS, rate=3e-3, seed=SEED)
     blank = torch.zeros(2, 4, ICON_SIZE, ICON_SIZE)
     graph = to_onnx(Guesses(model), {"planes": blank}, {"planes": [0]}, ["vectors", "guesses", "chances"])
-    ship(graph, "icons.onnx", names=json.dumps([concept.name for concept in vocabulary]))
+    export(graph, [concept.name for concept in vocabulary])
     for split in ("training", "calibration", "reserved"):
         report(model, split, vocabulary)
 

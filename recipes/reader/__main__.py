@@ -1,6 +1,7 @@
 """Rebuild reader.onnx: a convolutional CTC network, trained on drawn strings and then tuned on generated screens."""
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -8,8 +9,9 @@ from pointat.core.arrays import Pixels
 from pointat.perception.crops import LINE_HEIGHT, line_crop
 from recipes.common import Losses, Residual, conv, fast_maths, kept, ship, start, to_onnx, train
 from recipes.degrade import jpeg
+from recipes.quantising import quantised
 from recipes.reader.strings import ALPHABET, Lines, spelling
-from recipes.screens import TRAINING, labelled_screens
+from recipes.screens import TRAINING, crops_of, labelled_screens
 
 SEED = 1
 BATCH_WIDTH = 6000
@@ -99,9 +101,12 @@ def main() -> None:
     mixed = drawn[::2] + kept("screen-lines", screen_lines)
     train("reader", model, ctc_losses(model, mixed), steps=9_000, rate=1e-3, seed=SEED)
     blank = torch.zeros(LINE_HEIGHT, 64, dtype=torch.uint8)
-    ship(
-        to_onnx(Decoded(model), {"ink": blank}, {"ink": [1]}, ["codes", "certainty"]), "reader.onnx", alphabet=ALPHABET
-    )
+    export(to_onnx(Decoded(model), {"ink": blank}, {"ink": [1]}, ["codes", "certainty"]))
+
+
+def export(graph: onnx.ModelProto) -> None:
+    feeds = ({"ink": np.hstack(crops)} for crops in crops_of("text", line_crop))
+    ship(quantised(graph, feeds, exact=["/reader/head"]), "reader.onnx", alphabet=ALPHABET)
 
 
 if __name__ == "__main__":

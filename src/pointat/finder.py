@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import cast
 
-import xxhash
-
 from pointat.attention.fallback import worth_asking
 from pointat.attention.loading import Attends, load_grounder
 from pointat.attention.maps import AttentionMap
@@ -16,6 +14,7 @@ from pointat.core.arrays import Pixels
 from pointat.core.errors import InputError
 from pointat.core.geometry import Box
 from pointat.core.grounder import Grounder, View
+from pointat.core.memo import pixels_key
 from pointat.core.result import Candidate, Result
 from pointat.core.scene import Scene
 from pointat.core.screenshot import ImageSource, load_screenshot
@@ -167,7 +166,7 @@ class Finder:
 
     def _look(self, image: ImageSource, grounder: Grounder) -> tuple[Pixels, View]:
         pixels = load_screenshot(image)
-        key = grounder, pixels.shape, xxhash.xxh3_128_digest(pixels.data)
+        key = grounder, pixels_key(pixels)
         with self._lock:
             view = self._views.get(key)
         view = view or grounder.look(pixels)

@@ -24,7 +24,7 @@ def test_a_folder_of_the_users_comes_first(tmp_path, monkeypatch):
     assert (model_file("reader.onnx").parent, model_file("icons.onnx").parent) == (tmp_path, SHIPPED)
 
 
-@pytest.mark.parametrize("name", ["detector.onnx", "ranker.npz"])
+@pytest.mark.parametrize("name", ["detector-up.onnx", "ranker.npz"])
 def test_a_damaged_model_is_named(tmp_path, monkeypatch, name):
     (tmp_path / name).write_bytes((SHIPPED / name).read_bytes()[:2000])
     monkeypatch.setenv("POINTAT_MODELS", str(tmp_path))

@@ -20,11 +20,18 @@ _FAINTEST_INK = 24.0
 
 
 def line_crop(pixels: Pixels, box: Sequence[float]) -> Pixels:
-    """A line of text as ink on black, `LINE_HEIGHT` high and a multiple of four wide."""
+    return line_ink(line_patch(pixels, box))
+
+
+def line_patch(pixels: Pixels, box: Sequence[float]) -> Pixels:
     left, top, right, bottom = box
     height = bottom - top
     margin = LINE_MARGIN * height
-    patch = cut(pixels, left - margin, top - 0.12 * height, right + margin, bottom + 0.12 * height)
+    return cut(pixels, left - margin, top - 0.12 * height, right + margin, bottom + 0.12 * height)
+
+
+def line_ink(patch: Pixels) -> Pixels:
+    """A line of text as ink on black, `LINE_HEIGHT` high and a multiple of four wide."""
     width = min(4 * max(round(patch.shape[1] * LINE_HEIGHT / patch.shape[0] / 4), 2), _LONGEST_LINE)
     patch = _resized(patch, width, LINE_HEIGHT)
     distance = cv2.absdiff(patch, (*_median_colour(patch[1::3, :: max(width // 24, 1)]), 0))  # type: ignore[call-overload]

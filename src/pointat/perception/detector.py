@@ -11,6 +11,7 @@ import numpy as np
 
 from pointat.core.arrays import Floats, Indices, Pixels
 from pointat.runtime.models import Network, model_file
+from pointat.runtime.stages import BLOCK, Maps, Stage
 
 CELL = 4
 ATOMS = ("text", "icon", "checkbox", "radio", "switch")
@@ -21,9 +22,8 @@ STATES = ("checked", "disabled", "overlay")
 _CORE = 0.4
 # How sure the surest cell must be. A false atom is harmless, but a false frame swallows real text.
 _ATOM_PEAK, _FRAME_PEAK = 0.5, 0.72
-_STRIDE = 32
-# Large screens go through in tiles, which bounds the memory. The margin gives each tile its context.
-_TILE_AREA, _TILE_SIDE, _TILE_MARGIN = 2_600_000, 1280, 128
+# Only the cheap middle of the network sees far, so a small change leaves most of the other two stages' work standing.
+_REACHES = {"down": 2, "across": 11, "up": 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +41,15 @@ class Parts:
 
 class Detector:
     def __init__(self, threads: int | None) -> None:
-        self._network = Network(model_file("detector.onnx"), threads)
+        self._down, self._across, self._up = (
+            Stage(Network(model_file(f"detector-{name}.onnx"), threads), reach) for name, reach in _REACHES.items()
+        )
 
     def __call__(self, pixels: Pixels, zoom: float) -> tuple[Parts, Parts]:
         """The atoms, and the frames that may hold them. It looks at `zoom`, and answers in the image's own pixels."""
         size = np.array(pixels.shape[1::-1] * 2, np.float32)
         zoomed = _zoomed(pixels, zoom)
-        fine, coarse = self._maps(zoomed)
+        fine, coarse = (each.transpose(2, 0, 1) for each in self._maps(zoomed))
         layers = []
         for first, peak in ((0, _ATOM_PEAK), (5, _FRAME_PEAK)):
             boxes, rows, columns, owners, weights = _cores(fine[first : first + 5], peak)
@@ -59,26 +61,14 @@ class Detector:
             layers.append(Parts(boxes[real], _softmax(kinds[real]), _softmax(roles[real]), _sigmoid(states[real])))
         return layers[0], layers[1]
 
-    def _maps(self, pixels: Pixels) -> list[Floats]:
+    def _maps(self, pixels: Pixels) -> Maps:
         height, width = pixels.shape[:2]
-        padded = np.asarray(
-            cv2.copyMakeBorder(pixels, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_REPLICATE), np.uint8
-        )
-        if height * width <= _TILE_AREA:
-            return self._network(pixels=padded)
-        bands = [
-            [self._tile(padded, top, left) for left in range(0, width, _TILE_SIDE)]
-            for top in range(0, height, _TILE_SIDE)
-        ]
-        return [np.block([[tile[level] for tile in band] for band in bands]) for level in (0, 1)]
-
-    def _tile(self, pixels: Pixels, top: int, left: int) -> list[Floats]:
-        y, x, reach = min(top, _TILE_MARGIN), min(left, _TILE_MARGIN), _TILE_SIDE + _TILE_MARGIN
-        maps = self._network(pixels=np.ascontiguousarray(pixels[top - y : top + reach, left - x : left + reach]))
-        return [
-            level[:, y // cell : (y + _TILE_SIDE) // cell, x // cell : (x + _TILE_SIDE) // cell]
-            for level, cell in zip(maps, (CELL, 2 * CELL), strict=True)
-        ]
+        padded = cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA)
+        if height % BLOCK or width % BLOCK:
+            padded = cv2.copyMakeBorder(padded, 0, -height % BLOCK, 0, -width % BLOCK, cv2.BORDER_REPLICATE)
+        blocks = padded.shape[0] // BLOCK, padded.shape[1] // BLOCK
+        *near, far = self._down([padded], blocks)
+        return self._up([*near, *self._across([far], blocks)], blocks)
 
 
 def _zoomed(pixels: Pixels, zoom: float) -> Pixels:
@@ -94,7 +84,7 @@ def _cores(maps: Floats, peak: float) -> tuple[Floats, Indices, Indices, Indices
     """The box of each core; then for each of their cells its row, column, core and weight."""
     inside = (maps[0] > np.log(_CORE / (1 - _CORE))).astype(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(inside, connectivity=4)
-    rows, columns = np.nonzero(inside)
+    rows, columns = np.divmod(np.flatnonzero(inside.view(bool)), inside.shape[1])
     owners, weights = labels[rows, columns].astype(np.intp) - 1, _sigmoid(maps[0, rows, columns])
     peaks = np.zeros(count - 1, np.float32)
     np.maximum.at(peaks, owners, weights)

@@ -1,16 +1,21 @@
 """Guessing what icons are."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pointat.core.arrays import Floats, Indices, Pixels
+from pointat.core.memo import Memo, pixels_key
 from pointat.perception.crops import ICON_SIZE, icon_crop, icon_planes
 from pointat.runtime.models import Network, model_file
 
 NO_ICON = 0
-_BATCH = 128
+_BATCH, _REMEMBERED = 128, 2048
+_BLANK = np.zeros((ICON_SIZE, ICON_SIZE, 3), np.uint8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +33,15 @@ class IconEncoder:
     def __init__(self, threads: int | None) -> None:
         self._network = Network(model_file("icons.onnx"), threads)
         self.names: list[str] = json.loads(self._network.metadata["names"])
+        self._encode = Memo(self._encode_anew, pixels_key, _REMEMBERED)
 
     def __call__(self, pixels: Pixels, boxes: Floats) -> Glyphs:
         # One blank crop more, so that a screen without icons needs no path of its own.
-        crops = np.stack(
-            [*(icon_crop(pixels, box) for box in boxes.tolist()), np.zeros((ICON_SIZE, ICON_SIZE, 3), np.uint8)]
-        )
-        batches = [self._network(planes=icon_planes(crops[at : at + _BATCH])) for at in range(0, len(crops), _BATCH)]
-        return Glyphs(*(np.concatenate(output)[:-1] for output in zip(*batches, strict=True)))
+        rows = self._encode([*(icon_crop(pixels, box) for box in boxes.tolist()), _BLANK])
+        return Glyphs(*(np.array(output)[:-1] for output in zip(*rows, strict=True)))
+
+    def _encode_anew(self, crops: list[Pixels]) -> Iterator[tuple[NDArray[Any], ...]]:
+        for start in range(0, len(crops), _BATCH):
+            # A batch of one would go through other kernels, which round differently.
+            outputs = self._network(planes=icon_planes(np.stack([*crops[start : start + _BATCH], _BLANK])))
+            yield from (tuple(map(np.copy, row)) for row in zip(*(output[:-1] for output in outputs), strict=True))

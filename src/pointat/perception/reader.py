@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 
 from pointat.core.arrays import Floats, Indices, Pixels
-from pointat.perception.crops import LINE_HEIGHT, LINE_MARGIN, cut, line_crop
+from pointat.core.memo import Memo, pixels_key
+from pointat.perception.crops import LINE_HEIGHT, LINE_MARGIN, cut, line_ink, line_patch
 from pointat.runtime.models import Network, model_file
 
 FOREIGN = "\ufffd"
@@ -19,12 +20,13 @@ FOREIGN = "\ufffd"
 
 # Wider than the network can see, so that a line reads the same beside any other.
 _GAP = 24
-_STRIP_WIDTH = 8192
-_DOUBT, _LETTER_DOUBT = 0.8, 0.55
+_STRIP_WIDTH, _REMEMBERED = 8192, 2048
+_DOUBT, _LETTER_DOUBT = 0.8, 0.6
 # Only these are narrow enough to stand twice within three frames. Any other is one letter, read twice.
 _NARROW = list("ilIjtfr.,'!|/-")
 # A second reading costs as much as a hundred first ones, so each screen has a budget, in line heights of width.
-_DOUBT_BUDGET, _FOREIGN_BUDGET = 12.0, 900.0
+_DOUBT_BUDGET, _FOREIGN_BUDGET = 10.0, 900.0
+_ANOTHER_SCRIPT = 4
 _RECOGNISER, _RECOGNISER_HEIGHT = "PP-OCRv6_rec_small.onnx", 48
 
 
@@ -44,44 +46,68 @@ class Reader:
         self._threads = threads
         self._recogniser: _Recogniser | None = None
         self._lock = threading.Lock()
+        self._read = Memo(self._read_anew, pixels_key, _REMEMBERED)
+        self._reread = Memo(lambda patches: map(self._second_reader(), patches), pixels_key, _REMEMBERED)
 
     def __call__(self, pixels: Pixels, boxes: Floats) -> list[Line]:
         """The text in each box."""
-        crops = [line_crop(pixels, box) for box in boxes.tolist()]
-        strips = np.cumsum([crop.shape[1] + _GAP for crop in crops]) // _STRIP_WIDTH
-        members = [np.flatnonzero(strips == strip) for strip in np.unique(strips)]
-        readings = [line for each in members for line in self._read_strip([crops[at] for at in each], boxes[each])]
-        for at in _doubted(readings, boxes):
-            second = self._second_reader()(pixels, boxes[at].tolist())
+        readings = self._read([line_patch(pixels, box) for box in boxes.tolist()])
+        readings = [_placed(line, box) for line, box in zip(readings, boxes.tolist(), strict=True)]
+        doubted = _doubted(readings, boxes)
+        seconds = self._reread([_wider_patch(pixels, box) for box in boxes[doubted].tolist()])
+        for at, second in zip(doubted, seconds, strict=True):
             if FOREIGN in readings[at].text or second.certainty > max(readings[at].certainty, 0.9):
                 readings[at] = second
         return [line._replace(text=" ".join(line.text.replace(FOREIGN, "").split())) for line in readings]
 
-    def _read_strip(self, crops: list[Pixels], boxes: Floats) -> Iterator[Line]:
-        """Lines joined end to end need one call and no padding."""
+    def _read_anew(self, patches: list[Pixels]) -> Iterator[Line]:
+        crops = [line_ink(patch) for patch in patches]
+        strips = np.cumsum([crop.shape[1] + _GAP for crop in crops]) // _STRIP_WIDTH
+        for strip in np.unique(strips):
+            yield from self._read_strip([crops[at] for at in np.flatnonzero(strips == strip)])
+
+    def _read_strip(self, crops: list[Pixels]) -> Iterator[Line]:
+        """Lines joined end to end need one call and no padding. Their spaces come as shares of the crop's width."""
         gap = np.zeros((LINE_HEIGHT, _GAP // 2), np.uint8)
         codes, certainty = self._network(ink=np.hstack([piece for crop in crops for piece in (gap, crop, gap)]))
         frames = _spoken(codes)
         stutters = (np.diff(codes[frames], prepend=0) == 0) & (np.diff(frames, prepend=0) < 3)
         frames = frames[~stutters | np.isin(self._alphabet[codes[frames]], _NARROW)]
         peaks = np.maximum.reduceat(certainty * (codes > 0), frames) if len(frames) else certainty[:0]
+        # Doubt about a blank that lies among blanks is a letter that was nearly read.
+        blanks = np.where(np.convolve(codes, np.ones(3), "same") == 0, certainty, 1)
         chars, columns = self._alphabet[codes[frames]], 2 * frames + 1
         starts = np.cumsum([0] + [crop.shape[1] + _GAP for crop in crops])
         spans = pairwise(np.searchsorted(columns, starts).tolist())
-        for crop, box, start, (first, end) in zip(crops, boxes.tolist(), starts[:-1], spans, strict=True):
-            if first == end:
+        for crop, start, (first, end) in zip(crops, starts[:-1], spans, strict=True):
+            # The network is always in two minds about a space in the margin, which is no reason to doubt the line.
+            inked = first + np.flatnonzero(chars[first:end] != " ")
+            if not len(inked):
                 yield Line("", 0)
                 continue
-            margin, sure = LINE_MARGIN * (box[3] - box[1]), peaks[first:end]
+            first, end = inked[0], inked[-1] + 1
+            sure = peaks[first:end]
             word_ends = np.flatnonzero((chars[first : end - 1] != " ") & (chars[first + 1 : end] == " "))
             shares = (columns[first + 1 + word_ends] - start - _GAP // 2) / crop.shape[1]
-            spaces = box[0] - margin + shares * (box[2] - box[0] + 2 * margin)
-            yield Line("".join(chars[first:end]), sure.mean(), sure.min(), spaces)
+            weakest = min(sure.min(), blanks[start // 2 : (start + crop.shape[1] + _GAP) // 2].min())
+            yield Line("".join(chars[first:end]), sure.mean(), weakest, shares)
 
     def _second_reader(self) -> "_Recogniser":
         with self._lock:
             self._recogniser = self._recogniser or _Recogniser(self._threads)
             return self._recogniser
+
+
+def _placed(line: Line, box: list[float]) -> Line:
+    left, top, right, bottom = box
+    margin = LINE_MARGIN * (bottom - top)
+    return line._replace(spaces=left - margin + line.spaces * (right - left + 2 * margin))
+
+
+def _wider_patch(pixels: Pixels, box: list[float]) -> Pixels:
+    left, top, right, bottom = box
+    margin = 0.15 * (bottom - top)
+    return cut(pixels, left - margin, top - margin, right + margin, bottom + margin)
 
 
 def _spoken(codes: Indices) -> Indices:
@@ -93,10 +119,14 @@ def _doubted(readings: list[Line], boxes: Floats) -> list[int]:
     """The lines to read again: foreign ones, shortest first as labels are short, then the least certain."""
     widths = (boxes[:, 2] - boxes[:, 0]) / (boxes[:, 3] - boxes[:, 1])
     foreign = [at for at in np.argsort(widths, kind="stable").tolist() if FOREIGN in readings[at].text]
+    sure = [at for at in foreign if readings[at].certainty > _DOUBT]
+    # Unless the screen is in another script, a doubtful foreign letter is most often an icon.
+    foreign = foreign if sum(readings[at].text.count(FOREIGN) for at in sure) >= _ANOTHER_SCRIPT else sure
+    taken = set(foreign)
     unsure = [
         at
         for at, (text, certainty, weakest, _) in enumerate(readings)
-        if (certainty < _DOUBT or weakest < _LETTER_DOUBT) and len(text) > 2 and FOREIGN not in text
+        if (certainty < _DOUBT or weakest < _LETTER_DOUBT) and len(text) > 2 and at not in taken
     ]
     unsure.sort(key=lambda at: readings[at].certainty)
     chosen = []
@@ -117,10 +147,7 @@ class _Recogniser:
         self._network = Network(model_file(_RECOGNISER, folder / "models"), threads)
         self._alphabet = np.array(["", *self._network.metadata["character"].splitlines(), " "])
 
-    def __call__(self, pixels: Pixels, box: list[float]) -> Line:
-        left, top, right, bottom = box
-        margin = 0.15 * (bottom - top)
-        patch = cut(pixels, left - margin, top - margin, right + margin, bottom + margin)
+    def __call__(self, patch: Pixels) -> Line:
         width = max(8 * round(_RECOGNISER_HEIGHT * patch.shape[1] / patch.shape[0] / 8), 32)
         bgr = cv2.resize(patch, (width, _RECOGNISER_HEIGHT))[..., ::-1]
         ((chances,),) = self._network(x=bgr.transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1)

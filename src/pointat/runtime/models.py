@@ -37,8 +37,6 @@ class Network:
         options.log_severity_level = 4
         # The networks take turns, and one that spins while idle takes a core from the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Lets weights that are stored as int8 be expanded once, at load.
-        options.add_session_config_entry("session.disable_quant_qdq", "1")
         # Every screen has other shapes, so a plan for one is wasted on the next.
         options.enable_mem_pattern = False
         try:
@@ -46,6 +44,7 @@ class Network:
         except Exception as error:  # ONNX Runtime's errors share no base class.
             raise _damaged(path) from error
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        self.inputs: list[str] = [each.name for each in self._session.get_inputs()]
 
     def __call__(self, **inputs: NDArray[np.generic]) -> list[NDArray[Any]]:
         outputs: list[NDArray[Any]] = self._session.run(None, inputs)

@@ -1,0 +1,41 @@
+"""Keeping recent answers, for work that is done in batches."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Generic, TypeVar
+
+import xxhash
+
+from pointat.core.arrays import Pixels
+
+_Input, _Output = TypeVar("_Input"), TypeVar("_Output")
+
+
+class Memo(Generic[_Input, _Output]):
+    """`make` is given the inputs that are not known, each once. Its answer for one must not depend on the others."""
+
+    def __init__(
+        self, make: Callable[[list[_Input]], Iterable[_Output]], key: Callable[[_Input], Hashable], size: int
+    ) -> None:
+        self._make, self._key, self._size = make, key, size
+        self._known: OrderedDict[Hashable, _Output] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __call__(self, inputs: Sequence[_Input]) -> list[_Output]:
+        keys = [self._key(each) for each in inputs]
+        with self._lock:
+            outputs = {key: self._known[key] for key in keys if key in self._known}
+        if wanted := {key: each for key, each in zip(keys, inputs, strict=True) if key not in outputs}:
+            outputs.update(zip(wanted, self._make(list(wanted.values())), strict=True))
+        with self._lock:
+            for key, output in outputs.items():
+                self._known[key] = output
+                self._known.move_to_end(key)
+            while len(self._known) > self._size:
+                self._known.popitem(last=False)
+        return [outputs[key] for key in keys]
+
+
+def pixels_key(pixels: Pixels) -> Hashable:
+    return pixels.shape, xxhash.xxh3_128_digest(pixels.data if pixels.flags.c_contiguous else pixels.tobytes())
