@@ -169,8 +169,7 @@ def find_times(paths: Sequence[Path | None], samples: Sequence[Sample]) -> Float
     finders = [Finder(memory=path) for path in paths]
     times = np.zeros((ROUNDS, len(samples), len(finders), 3), np.float32)
     for turn, (at, sample) in product(range(ROUNDS), enumerate(samples)):
-        pixels = load_screenshot(sample.image).copy()
-        pixels[0, 0] = turn  # Never seen before.
+        pixels = load_screenshot(sample.image) ^ turn  # No part of it was seen before.
         for which in np.roll(range(len(finders)), turn + at).tolist():
             first = partial(finders[which].find, pixels, sample.instruction)
             second = partial(finders[which].find, pixels, f"{sample.instruction} {('now', 'here', 'again')[turn]}")

@@ -1,8 +1,9 @@
 """How much faster a whole find is than stock RapidOCR's reading of the same screen, and where the time goes.
 
-python -m benchmarks.speed DATASET
+python -m benchmarks.speed DATASET [--paper N]
 """
 
+import random
 import statistics
 import subprocess
 import sys
@@ -15,12 +16,15 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import cv2
 import numpy as np
 import typer
 from PIL import Image
 from rapidocr import RapidOCR
 
 from pointat import Finder, finder
+from pointat.core.arrays import Pixels
+from pointat.core.screenshot import load_screenshot
 from pointat.datasets import read_dataset
 from pointat.perception import perceiver
 from pointat.perception.detector import Detector
@@ -29,6 +33,7 @@ from pointat.perception.reader import Reader
 from pointat.retrieval.index import Index
 from pointat.retrieval.ranking import Ranker
 
+UNSEEN, NEXT = "a find on an unseen screen", "the next frame"
 STAGES = {
     "decode the file": (finder, "load_screenshot"),
     "estimate the scale": (perceiver, "estimate_scale"),
@@ -73,27 +78,43 @@ def peak_megabytes(screens: list[Path]) -> float:
         return int(subprocess.check_output([sys.executable, "-c", PEAK, *paths])) / 1024
 
 
-def main(dataset: Path, every: int = 3) -> None:
-    """Times every third screen by default, as RapidOCR takes seconds for each."""
-    asked = defaultdict(list)
+def typed_on(pixels: Pixels, rng: random.Random) -> Pixels:
+    """The next frame: one word more, anywhere."""
+    place = rng.randrange(pixels.shape[1] - 60), rng.randrange(20, pixels.shape[0])
+    return cv2.putText(pixels.copy(), "typed", place, cv2.FONT_HERSHEY_SIMPLEX, 0.5, (90, 90, 90), 1, cv2.LINE_AA)
+
+
+def command(screen: Path, words: str) -> None:
+    done = subprocess.run([Path(sys.executable).with_name("pointat"), "find", screen, words], capture_output=True)
+    if done.returncode not in (0, 1):
+        raise RuntimeError(done.stderr)
+
+
+def main(dataset: Path, every: int = 3, paper: int = 0) -> None:
+    """Times every third screen by default, as RapidOCR takes seconds for each, and `paper` on that many of them."""
+    asked, rng = defaultdict(list), random.Random(0)
     for sample in read_dataset(dataset):
         asked[sample.image].append(sample.instruction)
     warm_up, *screens = sorted(asked)[::every]
+    rng.shuffle(screens)  # So that none is the next frame of the one before.
     ours, theirs = Finder(), RapidOCR(params={"Global.log_level": "error"})
     ours.find(warm_up, "the save button")
     theirs(warm_up)
-    times, totals = defaultdict(list), defaultdict(float)
+    times, totals, differing = defaultdict(list), defaultdict(float), 0
     with ExitStack() as patches:
         for stage, (owner, name) in STAGES.items():
             patches.enter_context(patch.object(owner, name, timed(getattr(owner, name), stage, totals)))
         for screen in screens:
             first, *later = asked[screen]
             totals.clear()
-            times["a find on an unseen screen"].append(seconds(ours.find, screen, first))
+            times[UNSEEN].append(seconds(ours.find, screen, first))
             for stage in STAGES:
                 times[f"  {stage}"].append(totals[stage])
-            pixels = np.asarray(Image.open(screen).convert("RGB"))
+            pixels = load_screenshot(screen)
             times["another instruction"] += [seconds(ours.find, pixels, words) for words in later]
+            times[NEXT].append(seconds(ours.find, frame := typed_on(pixels, rng), first))
+            differing += ours.find(frame, first) != Finder().find(frame, first)
+            times["the command, start to exit"].append(seconds(command, screen, first))
             times["stock RapidOCR"].append(seconds(theirs, screen))
             time.sleep(0.3)  # Its threads spin for a while after it returns.
     baseline = statistics.median(times["stock RapidOCR"])
@@ -102,7 +123,14 @@ def main(dataset: Path, every: int = 3) -> None:
         median, slow = np.percentile(values or [np.nan], [50, 95])
         ratio = "" if name.startswith(" ") else f"{baseline / median:.1f}"
         print(f"{name:28}{1000 * median:10.1f}{1000 * slow:10.1f}{ratio:>14}")
-    print(f"peak memory at 1080p: {peak_megabytes(screens):.0f} MB")
+    gain = statistics.median(times[UNSEEN]) / statistics.median(times[NEXT])
+    print(f"the next frame: {gain:.1f} times faster than an unseen screen; {differing} unlike a new Finder's answer")
+    print(f"peak memory at 1080p: {peak_megabytes(screens):.0f} MB", flush=True)
+    if paper:
+        published = Finder(profile="paper")
+        for screen, fast in zip(screens[:paper], times[UNSEEN], strict=False):
+            slow = seconds(published.find, screen, asked[screen][0])
+            print(f"paper on {screen.name}: {slow:.1f} s, which is {slow / fast:.0f} times the default's")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from pointat.training.settings import Settings
 from pointat.training.trainer import train
 
 BACKBONE = "HuggingFaceTB/SmolVLM-256M-Instruct"
-TRAINING_SCREENS, UNSEEN_SCREENS, FIRST_STEPS, SECOND_STEPS = 300, 40, 600, 300
+TRAINING_SCREENS, UNSEEN_SCREENS, FIRST_STEPS, SECOND_STEPS = 200, 40, 500, 250
 _PATCHES_ACROSS = 8
 # The spatial loss asks the language model again, which no cache can spare, so it is taken at every twentieth step.
 ROWS = {"baseline": {}, "ACC": {"acc": True, "spa_every": 20}}

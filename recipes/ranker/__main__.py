@@ -18,10 +18,10 @@ from pointat.retrieval.ranking import Ranker, Weighing, confidence_features, cor
 from pointat.retrieval.scorer import Scorer
 from recipes.common import WEIGHTS, start
 from recipes.ranker.examples import Example, examples, match_rows
-from recipes.ranker.fitting import Trainee, choice_losses, fit, stacked
+from recipes.ranker.fitting import Trainee, averaged, choice_losses, fit, stacked
 from recipes.screens import CALIBRATION, CAPTURES
 
-SEED = 5
+SEED, FITS = 5, 4
 REAL_WEIGHT = 4.0
 
 
@@ -37,6 +37,12 @@ def fit_names(taught: list[Example], matcher: Matcher) -> dict[str, Scorer]:
         (each, rows) for each, rows in pairs if not each.sample.bbox or any(part[2].any() for part in rows.values())
     ]
     parts = {branch: [rows[branch] for _, rows in pairs] for branch in BRANCHES}
+    weights = weights_of([each for each, _ in pairs])
+    fits = [fit_names_once(parts, weights, SEED + number) for number in range(FITS)]
+    return {name: averaged([each[name] for each in fits]) for name in fits[0]}
+
+
+def fit_names_once(parts: dict[str, list[list[np.ndarray]]], weights: np.ndarray, seed: int) -> dict[str, Scorer]:
     trainees = {branch: Trainee(np.vstack([rows[0] for rows in parts[branch]]), 32) for branch in BRANCHES}
     trainees["context"] = Trainee(np.vstack([rows[1] for rows in parts["text"][::4] + parts["icon"][::4]]), 16)
 
@@ -47,7 +53,7 @@ def fit_names(taught: list[Example], matcher: Matcher) -> dict[str, Scorer]:
             rows.append((trainees[branch](features) + trainees["context"](context) + stands_for, owners, right))
         return choice_losses(*map(torch.cat, zip(*rows, strict=True)), len(batch))
 
-    fit(list(trainees.values()), losses, weights_of([each for each, _ in pairs]), steps=1500, penalty=3e-3, seed=SEED)
+    fit(list(trainees.values()), losses, weights, steps=1500, penalty=3e-3, seed=seed)
     return {name: trainee.scorer() for name, trainee in trainees.items()}
 
 

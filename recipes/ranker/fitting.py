@@ -38,6 +38,14 @@ class Trainee(nn.Module):
         return Scorer(*(part.numpy().copy() for part in (hidden, bias, self.output.weight[0], linear, offset)))
 
 
+def averaged(scorers: list[Scorer]) -> Scorer:
+    """One scorer whose answer is the mean of theirs. A single fit's answers move by a point with its seed."""
+    hidden, bias, output, linear, offset = ([getattr(each, part) for each in scorers] for part in Scorer.__slots__)
+    return Scorer(
+        np.hstack(hidden), np.hstack(bias), np.hstack(output) / len(scorers), np.mean(linear, 0), np.mean(offset, 0)
+    )
+
+
 def choice_losses(logits: Tensor, owners: Tensor, right: Tensor, count: int) -> Tensor:
     """For each example, minus the log of the chance of a right row, or of "not there" if it has none."""
     odds = logits.clamp(-40, 40).double().exp()

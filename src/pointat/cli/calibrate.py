@@ -7,8 +7,8 @@ import typer
 
 from pointat.cli.options import Device, PaperSettings, parse_settings
 from pointat.cli.outputs import check_outputs, save_page
+from pointat.cli.progress import tracked
 from pointat.cli.terminal import console, counted, printable, table
-from pointat.cli.tracking import tracked
 from pointat.datasets import read_dataset, some_screens
 
 

@@ -24,8 +24,8 @@ from pointat.cli.options import (
     parse_profile,
 )
 from pointat.cli.outputs import PAGE_SUFFIXES, check_outputs, save_page
+from pointat.cli.progress import tracked
 from pointat.cli.terminal import console, counted, print_json, printable, table
-from pointat.cli.tracking import tracked
 from pointat.core.errors import InputError
 from pointat.datasets import Sample, read_dataset, some_screens
 from pointat.retrieval.paper.settings import Paper

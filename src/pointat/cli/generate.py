@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from pointat.cli.progress import tracked
 from pointat.cli.terminal import counted, printable
-from pointat.cli.tracking import tracked
 from pointat.core.errors import PointatError
 from pointat.synthetic.evo.plan import PERTURBATIONS
 

@@ -1,12 +1,14 @@
 """A progress bar on standard error, when that is a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import TypeVar
 
 from pointat.cli.terminal import console
 
+_Step = TypeVar("_Step")
 _REDRAW_SECONDS = 0.1
 
 
@@ -32,3 +34,10 @@ def progress(caption: str, total: int, *, prints_results: bool = False) -> Itera
                 drawn = monotonic()
 
         yield advance
+
+
+def tracked(steps: Iterable[_Step], caption: str, total: int) -> Iterator[_Step]:
+    with progress(caption, total) as advance:
+        for step in steps:
+            yield step
+            advance()

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pointat.core.arrays import Floats, Indices, Pixels
+from pointat.core.arrays import Floats, Indices, Mask, Pixels
+from pointat.core.boxes import holds, sizes
 from pointat.runtime.models import Network, model_file
 from pointat.runtime.stages import BLOCK, Maps, Stage
 
@@ -19,7 +20,7 @@ FRAMES = ("button", "input", "dropdown", "image")
 TEXT_ROLES = ("prose", "label", "heading", "button", "link", "tab", "menu_item", "value")
 STATES = ("checked", "disabled", "overlay")
 
-_CORE = 0.4
+_CORE, _HEADLINE = 0.4, 40
 # How sure the surest cell must be. A false atom is harmless, but a false frame swallows real text.
 _ATOM_PEAK, _FRAME_PEAK = 0.5, 0.72
 # Only the cheap middle of the network sees far, so a small change leaves most of the other two stages' work standing.
@@ -58,6 +59,8 @@ class Detector:
             kinds = kinds if first else _means(fine[10:, rows, columns], owners, weights)
             boxes = (boxes * size / np.array(zoomed.shape[1::-1] * 2, np.float32)).clip(0, size)
             real = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= 1
+            if not first:
+                real &= ~_scraps(boxes, kinds.argmax(axis=1) == ATOMS.index("text"))
             layers.append(Parts(boxes[real], _softmax(kinds[real]), _softmax(roles[real]), _sigmoid(states[real])))
         return layers[0], layers[1]
 
@@ -97,6 +100,13 @@ def _cores(maps: Floats, peak: float) -> tuple[Floats, Indices, Indices, Indices
     boxes = np.hstack(edges)
     boxes[peaks < peak] = 0
     return boxes, rows, columns, owners, weights
+
+
+def _scraps(boxes: Floats, is_text: Mask) -> Mask:
+    """Which texts are a stroke of a far larger line's letter, seen again on its own."""
+    heights = sizes(boxes)[:, 1] * is_text
+    large = np.flatnonzero(heights > _HEADLINE)
+    return is_text & (holds(boxes[large], boxes) & (heights[large, None] > 1.5 * heights)).any(axis=0)
 
 
 def _means(values: Floats, owners: Indices, weights: Floats) -> Floats:

@@ -21,7 +21,7 @@ FOREIGN = "\ufffd"
 # Wider than the network can see, so that a line reads the same beside any other.
 _GAP = 24
 _STRIP_WIDTH, _REMEMBERED = 8192, 2048
-_DOUBT, _LETTER_DOUBT = 0.8, 0.6
+_DOUBT, _LETTER_DOUBT, _SHAKY = 0.8, 0.7, 0.9
 # Only these are narrow enough to stand twice within three frames. Any other is one letter, read twice.
 _NARROW = list("ilIjtfr.,'!|/-")
 # A second reading costs as much as a hundred first ones, so each screen has a budget, in line heights of width.
@@ -60,8 +60,18 @@ class Reader:
                 readings[at] = second
         return [line._replace(text=" ".join(line.text.replace(FOREIGN, "").split())) for line in readings]
 
-    def _read_anew(self, patches: list[Pixels]) -> Iterator[Line]:
+    def _read_anew(self, patches: list[Pixels]) -> list[Line]:
         crops = [line_ink(patch) for patch in patches]
+        lines = list(self._read_crops(crops))
+        # Most slips come of where a letter falls between the network's columns, so a stretched look mends them.
+        shaky = [at for at, line in enumerate(lines) if line.weakest < _SHAKY and FOREIGN not in line.text]
+        stretched = [np.asarray(cv2.resize(crops[at], (crops[at].shape[1] + 4, LINE_HEIGHT)), np.uint8) for at in shaky]
+        for at, again in zip(shaky, self._read_crops(stretched), strict=True):
+            if again.text and again.weakest > lines[at].weakest:
+                lines[at] = again
+        return lines
+
+    def _read_crops(self, crops: list[Pixels]) -> Iterator[Line]:
         strips = np.cumsum([crop.shape[1] + _GAP for crop in crops]) // _STRIP_WIDTH
         for strip in np.unique(strips):
             yield from self._read_strip([crops[at] for at in np.flatnonzero(strips == strip)])

@@ -28,9 +28,10 @@ _SHARPNESS = 16
 # The columns of a picture's features that take in every tier of captions.
 LIKENESS, _NAMED = TIERS - 1, 3 * TIERS - 1
 _RIVALLED = [0, 1, 2 * TIERS, 2 * TIERS + 1]
-_SAME, _MISREAD, _GIVEN, _ASKED, _OTHER_NUMBER = map(
-    overlap.FEATURES.index, ("same", "misread", "share of the instruction", "share of the label", "another number")
+_SAME, _MISREAD, _GIVEN, _ASKED = map(
+    overlap.FEATURES.index, ("same", "misread", "share of the instruction", "share of the label")
 )
+_LOST_NUMBER, _OTHER_NUMBER = map(overlap.FEATURES.index, ("numbers the label lacks", "another number"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +92,7 @@ class Matcher:
             verb_text,
         ]
         # These are rules and not features: no likeness makes 41 into 42, or a near miss into a quotation.
-        possible = shared[:, _OTHER_NUMBER] == 0
+        possible = shared[:, _LOST_NUMBER if wording.named else _OTHER_NUMBER] == 0
         if wording.exact:
             possible &= shared[:, [_SAME, _MISREAD]].any(axis=1) | index.glossed  # A gloss has no exact words.
 

@@ -51,7 +51,7 @@ class Ranker:
         rest = min(confidence / chances[ranked[0]], (1 - confidence) / max(1 - chances[ranked[0]], 1e-9))
         scores = [confidence, *(float(rest * chances[at]) for at in ranked[1:])]
         candidates = (_candidate(index, weighing, logits, *pair) for pair in zip(ranked, scores, strict=True))
-        return Result(_status(chances, confidence, threshold), confidence, tuple(candidates))
+        return Result(status_of(chances, confidence, threshold), confidence, tuple(candidates))
 
     def find_all(self, index: Index, target: str | Target, region: Box | None, threshold: float) -> list[Candidate]:
         """Every match under the likeliest reading, in reading order."""
@@ -131,7 +131,7 @@ def confidence_features(weighing: Weighing, logits: Floats, chances: Floats) -> 
     return np.array([[*odds, placed]], np.float32)
 
 
-def _status(chances: Floats, confidence: float, threshold: float) -> Status:
+def status_of(chances: Floats, confidence: float, threshold: float) -> Status:
     equals = chances[chances >= _EQUAL * chances.max()]
     if len(equals) > 1:
         return "ambiguous" if equals.sum() >= min(threshold, 0.5) else "not_found"

@@ -12,15 +12,13 @@ from pointat.attention.wording import checked
 from pointat.core.arrays import Floats, Pixels
 from pointat.core.boxes import holds
 from pointat.core.geometry import Box
-from pointat.core.result import Candidate, Result, Status
+from pointat.core.result import Candidate, Result
 from pointat.core.scene import Scene
 from pointat.core.target import Target
 from pointat.retrieval.fast import THRESHOLD, FastGrounder, FastView
-from pointat.retrieval.ranking import CANDIDATES
+from pointat.retrieval.ranking import CANDIDATES, status_of
 
 HEAD = "head.onnx"
-# A runner-up with this share of the best one's weight is its equal.
-_EQUAL = 0.7
 
 
 class RegionsGrounder(FastGrounder):
@@ -64,7 +62,9 @@ class RegionsView(FastView):
         if not ranked:
             return Result("not_found", 0.0)
         candidates = tuple(_candidate(self.scene, at, float(weights[at])) for at in ranked)
-        return Result(_status(weights, THRESHOLD if threshold is None else threshold), candidates[0].score, candidates)
+        confidence = candidates[0].score
+        status = status_of(weights, confidence, THRESHOLD if threshold is None else threshold)
+        return Result(status, confidence, candidates)
 
     def find_all(self, target: str | Target, region: Box | None, threshold: float | None) -> list[Candidate]:
         """A map chooses one element. The default knows which others are like it."""
@@ -80,10 +80,3 @@ class RegionsView(FastView):
 def _candidate(scene: Scene, at: int, score: float) -> Candidate:
     element = scene.elements[at]
     return Candidate(element.box, score, element.text, element.role)
-
-
-def _status(weights: Floats, threshold: float) -> Status:
-    equals = weights[weights >= _EQUAL * weights.max()]
-    if len(equals) > 1:
-        return "ambiguous" if equals.sum() >= min(threshold, 0.5) else "not_found"
-    return "found" if threshold <= weights.max() and threshold < 1 else "not_found"
