@@ -1,6 +1,6 @@
 """Give it a screenshot and plain words; it says where to click, or that the thing is not there.
 
-The names here are the public surface. Everything in the packages below may change between releases.
+The public surface is the names here, and those that the manual documents. All else may change between releases.
 """
 
 from importlib import import_module
@@ -27,6 +27,8 @@ _LAZY = {
     "Agent": "automation.agent",
     "Driver": "drivers.protocol",
     "Finder": "finder",
+    "Memory": "memory",
+    "Paper": "retrieval.paper.settings",
     "Safeguards": "automation.safeguards",
     "Screen": "automation.screen",
     "find": "finder",
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
     from pointat.automation.screen import Screen
     from pointat.drivers.protocol import Driver
     from pointat.finder import Finder, find
+    from pointat.memory import Memory
+    from pointat.retrieval.paper.settings import Paper
 else:
 
     def __getattr__(name: str) -> object:
@@ -57,8 +61,10 @@ __all__ = [
     "ExpectationFailed",
     "Finder",
     "InputError",
+    "Memory",
     "ModelError",
     "NotFound",
+    "Paper",
     "PlannerError",
     "Point",
     "PointatError",

@@ -49,7 +49,7 @@ class Recorder:
         """
         rows = []
         for queries, keys in self.layers.values():
-            grouped = queries[:, positions - self.start].unflatten(0, (len(keys), -1)).float()
+            grouped = torch.unflatten(queries[:, positions - self.start], 0, (len(keys), -1)).float()
             with torch.autocast(keys.device.type, enabled=False):
                 scores = (grouped @ keys[:, None].float().mT).flatten(0, 1) / math.sqrt(keys.shape[-1])
             rows.append(scores.masked_fill(~visible, -math.inf).softmax(dim=-1))

@@ -55,7 +55,7 @@ def vision_language_model(
 
 def stored_pointer(folder: Path) -> dict[str, torch.Tensor]:
     """A published checkpoint has the head's tensors among the backbone's."""
-    tensors = {}
+    tensors: dict[str, torch.Tensor] = {}
     for path in sorted(folder.glob("*.safetensors")):
         try:
             with safe_open(path, "pt") as file:

@@ -118,7 +118,7 @@ class PatchView:
         assert seen.grid is not None
         grid = replace(seen.grid, width=window.width, height=window.height)
         if allowed is not None:
-            weights = weights * elements_in(grid.boxes + np.float32(window[:2] * 2), [allowed])
+            weights = weights * elements_in(grid.boxes + np.array(window[:2] * 2, np.float32), [allowed])
         regions = regions_of(grid, weights, "max" if self._grounder.model.backbone.mix else "mean")
         return [each.moved(window.left, window.top) for each in regions]
 

@@ -27,7 +27,7 @@ class Pretrained:
         with loading(folder):
             config = AutoConfig.from_pretrained(folder)
             stored_dtype = config.dtype or torch.float32
-            model, report = AutoModelForImageTextToText.from_pretrained(
+            loaded: Any = AutoModelForImageTextToText.from_pretrained(
                 folder,
                 config=config,
                 dtype=dtype,
@@ -36,6 +36,7 @@ class Pretrained:
                 output_loading_info=True,
             )
             tokenizer, images = AutoTokenizer.from_pretrained(folder), AutoImageProcessor.from_pretrained(folder)
+        model, report = loaded
         if missing := sorted(report["missing_keys"]):
             raise ModelError(f"the checkpoint {str(folder)!r} lacks {len(missing)} tensors, such as {missing[0]}")
         return cls(folder, model, tokenizer, images, stored_dtype)

@@ -103,7 +103,8 @@ def train(
 ) -> None:
     """Train a grounder on labelled screenshots, to use with --model."""
     chosen = {name: value for name, value in locals().items() if name in _NAMES}
-    settings = Settings(**chosen | {"system_prompt": _text(system_prompt).strip() if system_prompt else None})
+    chosen["system_prompt"] = _text(system_prompt).strip() if system_prompt else None
+    settings = Settings(**chosen)
 
     from pointat.attention.loading import needing_torch
 

@@ -9,7 +9,8 @@ import xxhash
 
 from pointat.core.arrays import Pixels
 
-_Input, _Output = TypeVar("_Input"), TypeVar("_Output")
+_Input = TypeVar("_Input")
+_Output = TypeVar("_Output")
 
 
 class Memo(Generic[_Input, _Output]):

@@ -57,7 +57,7 @@ class Journal:
                     + ([candidate.point] if isinstance(candidate, Spot) else [])
                     for candidate in each.result.candidates
                 ]
-                row = {"key": self._key(each.sample), "id": each.sample.id, "candidates": candidates}
+                row: dict[str, Any] = {"key": self._key(each.sample), "id": each.sample.id, "candidates": candidates}
                 row |= {name: getattr(each.result, name) for name in ("status", "confidence", "action")}
                 row |= {name: getattr(each, name) for name in ("proposed", "seconds", "first_on_screen")}
                 row |= {"focus": asdict(each.focus)} if each.focus else {}

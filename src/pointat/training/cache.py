@@ -1,7 +1,7 @@
 """A frozen backbone's answers, kept on disk, so that a step costs only what is trained."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -35,7 +35,7 @@ class Cache:
         self._seeing, self._asking = backbone.fingerprints()
         self._entries: dict[object, _Entry] = {}
         # Remembered by the whole question: an answer's last digits depend on its company, and a resumed run's must not.
-        self._ask_anew = lru_cache(_REMEMBERED)(self._ask_backbone)
+        self._ask_anew: Callable[..., dict[str, Tensor]] = lru_cache(_REMEMBERED)(self._ask_backbone)
 
     def expect(self, image: Path, instructions: Sequence[str]) -> None:
         rows = {text: row for row, text in enumerate(sorted(set(instructions)))}

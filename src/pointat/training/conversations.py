@@ -33,7 +33,7 @@ def read_conversations(path: Path) -> list[Sample]:
     entries = listed.get("datasets") if isinstance(listed, dict) else None
     if not isinstance(entries, list):
         raise InputError(f'{str(path)!r} must have a list named "datasets"')
-    samples = []
+    samples: list[Sample] = []
     for number, entry in enumerate(entries, start=1):
         where = f"{str(path)!r}, dataset {number}"
         if not isinstance(entry, dict) or not isinstance(entry.get("json_path"), str):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import torch
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers
@@ -49,7 +50,7 @@ class SmallDecoder(Decoder):
     def __init__(self, instructions: Iterable[str]) -> None:
         super().__init__()
         self._tokenizer = _tokenizer_of(instructions)
-        self.width, self.end = _WIDTH, self._tokenizer.token_to_id(_END)
+        self.width, self.end = _WIDTH, self._tokenizer.get_vocab()[_END]
         size = self._tokenizer.get_vocab_size()
         self.embedding, self.output = nn.Embedding(size, _WIDTH), nn.Linear(_WIDTH, size)
         self.layers = nn.GRU(_WIDTH, _WIDTH, num_layers=2, batch_first=True)
@@ -68,7 +69,7 @@ class SmallDecoder(Decoder):
         return logits
 
     def write(self, contexts: Tensor) -> list[str]:
-        inputs, memory, written = contexts, None, []
+        inputs, memory, written = contexts, None, list[Tensor]()
         ended = torch.zeros(len(contexts), dtype=torch.bool, device=contexts.device)
         while len(written) < LONGEST and not ended.all():
             states, memory = self.layers(inputs[:, None], memory)
@@ -92,7 +93,7 @@ class PretrainedDecoder(Decoder):
         folder = folder_of(name)
         with loading(name):
             self._tokenizer = AutoTokenizer.from_pretrained(folder)
-            self.model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
+            self.model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
         self.width, self.end = self.model.config.hidden_size, self._tokenizer.eos_token_id
 
     def encode(self, text: str) -> list[int]:

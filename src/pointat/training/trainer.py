@@ -82,9 +82,9 @@ class _Run:
             objective = Objective(
                 self._eyes(model.backbone, samples + held_out, settings), model.pointer, acc, settings
             )
-            objective = self._optimise(objective, groups, grouped(held_out, settings.per_screen), settings)
+            wrapped = self._optimise(objective, groups, grouped(held_out, settings.per_screen), settings)
             if accelerator.distributed_type == DistributedType.FSDP:
-                state = accelerator.get_state_dict(objective)
+                state = accelerator.get_state_dict(wrapped)
                 model = _gathered(state, given) if accelerator.is_main_process else model
         if accelerator.is_main_process:
             model.save(self.folder.path)
@@ -160,8 +160,8 @@ def _parameter_groups(objective: Objective, settings: Settings) -> list[dict[str
     own = [weight for name, weight in learning if not name.startswith("acc.")]
     added = [weight for name, weight in learning if name.startswith("acc.")]
     usual = _SMALL_DECODER_RATE if settings.decoder == SMALL_DECODER else _PRETRAINED_DECODER_RATE
-    parts = [{"params": own, "lr": settings.rate}, {"params": added, "lr": settings.decoder_rate or usual}]
-    return [part for part in parts if part["params"]]
+    parts = (own, settings.rate), (added, settings.decoder_rate or usual)
+    return [{"params": weights, "lr": rate} for weights, rate in parts if weights]
 
 
 def _schedule(step: int, steps: int) -> float:

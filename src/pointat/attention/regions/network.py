@@ -3,7 +3,7 @@
 import math
 import shutil
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import version
@@ -37,7 +37,7 @@ class Regions:
         self._default, self._prior = FastGrounder(threads := torch.get_num_threads()), prior
         words, icons = (encoders / name if encoders else model_file(name) for name in (WORDS, ICONS))
         self._tokeniser = Tokeniser(words, icons, self._default.encode, threads)
-        self._view = lru_cache(_VIEWS_KEPT)(self._look)
+        self._view: Callable[..., FastView] = lru_cache(_VIEWS_KEPT)(self._look)
         self.words_width = self._tokeniser.anchors(["none"]).shape[1]
         self.token_width = self._tokeniser.tokens(np.zeros((1, 1, 3), np.uint8), Scene(1, 1, 1, ())).shape[1]
 

@@ -68,7 +68,7 @@ def prior_of(scene: Scene, result: Result) -> Floats:
     chances = np.array([scores.pop((element.box, element.role), 0) for element in scene.elements], np.float32)
     absent = max(1 - float(chances.sum()), _OF_ALL)
     floor = (_OF_ALL + _OF_ABSENT * absent) / max(len(chances), 1)
-    return np.log(np.append(chances + floor, (1 - _OF_ABSENT) * absent), dtype=np.float32)
+    return np.asarray(np.log(np.append(chances + floor, (1 - _OF_ABSENT) * absent)), np.float32)
 
 
 def open_network(path: Path, threads: int | None) -> Network:

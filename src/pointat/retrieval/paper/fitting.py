@@ -26,7 +26,7 @@ def fit(
                     rows[branch].append(cosines)
     fitted = {}
     for branch, model in branches.models.items():
-        scores = np.concatenate(rows[branch] or [[]], dtype=float)
+        scores = np.concatenate(rows[branch] or [np.zeros(0, np.float32)], dtype=float)
         if not len(scores) or not np.ptp(scores):
             raise InputError(f"the {branch} scores do not vary on these screens: calibrate on more, or on fuller ones")
         fitted[branch] = Constants(model.name, model.weights, float(scores.mean()), float(scores.std()), len(scores))

@@ -42,7 +42,8 @@ class PaperView:
     def __init__(self, grounder: PaperGrounder, pixels: Pixels) -> None:
         self._grounder, (height, width) = grounder, pixels.shape[:2]
         self._regions = regions = grounder.branches.describe(pixels, grounder.branches.propose(pixels))
-        self._contexts = contexts(centres(regions.boxes), grounder.settings.neighbours) / np.float32([width, height])
+        size = np.array([width, height], np.float32)
+        self._contexts = contexts(centres(regions.boxes), grounder.settings.neighbours) / size
         elements = tuple(
             Element(at, Box.around(*box), "text" if text else "icon", text)
             for at, (box, text) in enumerate(zip(regions.boxes.tolist(), regions.texts, strict=True))

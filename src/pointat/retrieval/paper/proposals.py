@@ -29,4 +29,4 @@ def pruned(boxes: Floats, merits: Floats, scale: float) -> Floats:
     fits = (extents.min(axis=1) >= _SMALLEST * scale) & (extents[:, 1] <= _TALLEST * scale)
     rects = np.hstack([boxes[:, :2], extents])[fits]
     kept = cv2.dnn.NMSBoxes(rects.tolist(), merits[fits].tolist(), 0, _OVERLAP)
-    return boxes[fits][np.asarray(kept, np.intp)]
+    return np.asarray(boxes[fits][list(kept)], np.float32)

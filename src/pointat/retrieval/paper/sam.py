@@ -41,7 +41,7 @@ class Segmenter(Pretrained):
     def _masks(self, image: torch.Tensor, width: int, height: int) -> Iterator[tuple[Floats, float]]:
         embeddings = self.model.get_image_embeddings(image.to(self.device))
         steps = (torch.arange(self._grid, device=self.device) + 0.5) / self._grid
-        for points in torch.cartesian_prod(steps * width, steps * height).split(self._batch):
+        for points in torch.split(torch.cartesian_prod(steps * width, steps * height), self._batch):
             output = self.model(image_embeddings=embeddings, input_points=points[None, :, None])
             good = output.iou_scores > _QUALITY
             yield from zip(output.pred_masks[good].cpu().numpy(), output.iou_scores[good].tolist(), strict=True)
