@@ -29,7 +29,7 @@ from pointat.training.trainer import train
 from pointat.training.validation import judge, summary
 
 SEEDS, T_95 = range(5), 2.776
-FIRST_STEPS, SECOND_STEPS, UNSEEN_SCREENS = 300, 300, 60
+FIRST_STEPS, SECOND_STEPS, UNSEEN_SCREENS = 300, 200, 60
 ROWS = {
     "baseline": Settings(),
     "sem": Settings(acc=True, spa_weight=0, ent_weight=0),
