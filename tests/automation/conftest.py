@@ -14,7 +14,7 @@ PAGE = """<!doctype html>
 </style>
 <script>
   events = [];
-  onclick = ({target}) => target.matches("button") && events.push(target.id || target.textContent);
+  addEventListener("click", ({target}) => target.matches("button") && events.push(target.id || target.textContent));
 </script>
 """
 

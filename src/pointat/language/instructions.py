@@ -149,7 +149,8 @@ def _related(query: Query, relation: Relation, anchor: str, firm: bool) -> Itera
     elif relation == "inside" and (line := _TRAILING_LINE.match(anchor)):
         relation, anchor = cast(Relation, line.lastgroup), line["anchor"]
     yield replace(query, relations=((relation, _anchor(anchor)),)), firm or relation in ("in_row_of", "in_column_of")
-    if relation in ("inside", "in_row_of") and query.wordings[0].text and not query.wordings[-1].dropped_role:
+    tabular = relation in ("inside", "in_row_of") and not re.search(r" (?:card|panel|dialog|menu|window)$", anchor)
+    if tabular and query.wordings[0].text and not query.wordings[-1].dropped_role:
         # "The price of Marigold" may be a cell, under the heading Price.
         crossing: tuple[tuple[Relation, Query], ...]
         crossing = ("in_row_of", _anchor(anchor)), ("in_column_of", Query(query.wordings))

@@ -91,7 +91,8 @@ class Present:
 def form_of(element: Element) -> Form:
     squarish = _is_squarish(element.box.width, element.box.height)
     if element.role in _FIELDS:
-        return "picture" if _FIELDS[element.role] == "box" and squarish and not element.text else _FIELDS[element.role]
+        oblong = element.role in ("input", "dropdown", "switch")
+        return "picture" if oblong and squarish and not element.text else _FIELDS[element.role]
     # A letter or two may be read as such today and seen as an icon tomorrow.
     small = len(folded(element.text)) < 2 or (len(element.text) <= 3 and squarish)
     lettered = small and not re.fullmatch(r"[\d\u3400-\u9fff]+", element.text)

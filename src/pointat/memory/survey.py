@@ -105,7 +105,9 @@ class _Survey:
             required += [self._text(at) for at in self._question()]
             if not required and _DESTRUCTIVE.match(self._look.text):
                 required = row[:_CELLS]  # Tomorrow's only row may be another.
-        nearby = [self._text(at) for at in self._order[:_TEXTS]] + icons
+        # A stray dash is more often a stroke of a drawing than a text.
+        worded = [at for at in self._order if words_of(self._present.texts[at])]
+        nearby = [self._text(at) for at in worded[:_TEXTS]] + icons
         nearby += [mark for mark in row[:2] if all(mark.digest != other.digest for other in nearby)]
         return (*(replace(mark, required=True) for mark in dict.fromkeys(required)), *nearby)
 

@@ -125,20 +125,20 @@ def _spoken(codes: Indices) -> Indices:
     return np.flatnonzero((codes > 0) & (np.diff(codes, prepend=0) != 0))
 
 
+def _is_doubtful(line: Line) -> bool:
+    return (line.certainty < _DOUBT or line.weakest < _LETTER_DOUBT) and len(line.text) > 2
+
+
 def _doubted(readings: list[Line], boxes: Floats) -> list[int]:
-    """The lines to read again: foreign ones, shortest first as labels are short, then the least certain."""
+    """The lines to read again: foreign ones and doubtful ones, shortest first as labels are short."""
     widths = (boxes[:, 2] - boxes[:, 0]) / (boxes[:, 3] - boxes[:, 1])
-    foreign = [at for at in np.argsort(widths, kind="stable").tolist() if FOREIGN in readings[at].text]
+    order = np.argsort(widths, kind="stable").tolist()
+    foreign = [at for at in order if FOREIGN in readings[at].text]
     sure = [at for at in foreign if readings[at].certainty > _DOUBT]
     # Unless the screen is in another script, a doubtful foreign letter is most often an icon.
     foreign = foreign if sum(readings[at].text.count(FOREIGN) for at in sure) >= _ANOTHER_SCRIPT else sure
     taken = set(foreign)
-    unsure = [
-        at
-        for at, (text, certainty, weakest, _) in enumerate(readings)
-        if (certainty < _DOUBT or weakest < _LETTER_DOUBT) and len(text) > 2 and at not in taken
-    ]
-    unsure.sort(key=lambda at: readings[at].certainty)
+    unsure = [at for at in order if _is_doubtful(readings[at]) and at not in taken]
     chosen = []
     for lines, budget in ((foreign, _FOREIGN_BUDGET), (unsure, _DOUBT_BUDGET)):
         for at in lines:

@@ -51,6 +51,8 @@ class Index:
         veil = dimness * _is_veiled(sight, dimness)
         self.twins = _twins(sight, veil > _DIM)
         """The same number for elements that nothing but their place tells apart."""
+        self.shadowed = _shadowed(sight, veil > _DIM)
+        """Whether an element lies behind a modal dialog that has one with the same words."""
         self.traits = _traits(sight, dimness, veil)
         self.joins = _joins(sight)
 
@@ -86,6 +88,12 @@ def _is_veiled(sight: Sight, dimness: Floats) -> bool:
     island = np.concatenate([sight.boxes[~dim, :2].min(axis=0), sight.boxes[~dim, 2:].max(axis=0)])
     shares = island / np.tile([sight.scene.width, sight.scene.height], 2)
     return bool(shares.min() > 0.1 and shares.max() < 0.9 and not holds(island[None], sight.boxes[dim]).any())
+
+
+def _shadowed(sight: Sight, behind: Mask) -> Mask:
+    texts = [element.text.casefold() for element in sight.scene.elements]
+    in_front = {text for text, hidden in zip(texts, behind, strict=True) if text and not hidden}
+    return behind & np.array([text in in_front for text in texts], bool)
 
 
 def _traits(sight: Sight, dimness: Floats, veil: Floats) -> Floats:

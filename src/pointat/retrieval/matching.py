@@ -24,7 +24,7 @@ from pointat.retrieval.scorer import Scorer
 IMPOSSIBLE = -30.0
 BRANCHES = ("text", "icon")
 _FITS = {hint: np.array([fits.get(sort, 0) for sort in SORTS], np.float32) for hint, fits in HINTS.items()}
-_SHARPNESS = 16
+_SHARPNESS, _SHADOW, _NAMED_HEADING = 16, 2.5, 1.5
 # The columns of a picture's features that take in every tier of captions.
 LIKENESS, _NAMED = TIERS - 1, 3 * TIERS - 1
 _RIVALLED = [0, 1, 2 * TIERS, 2 * TIERS + 1]
@@ -135,6 +135,9 @@ class Matcher:
                 np.logaddexp.at(odds, rows.elements, own + scorers["context"](rows.context))
                 if rows.branch == "text":
                     np.maximum.at(spelled, rows.elements, rows.features[:, 5 + _SAME])
+        # A heading is an unlikely thing to click, but a test may well wait for one.
+        odds = np.where(spelled * index.traits[:, SORTS.index("heading")] > 0.5, odds.clip(_NAMED_HEADING), odds)
+        odds -= _SHADOW * index.shadowed
         # Twins differ only by noise, which must not choose between them.
         possible = odds > IMPOSSIBLE + 1
         mean = np.bincount(index.twins, odds * possible) / np.maximum(np.bincount(index.twins, possible), 1)

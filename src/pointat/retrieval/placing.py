@@ -43,6 +43,8 @@ class Options:
     def features(self, index: Index, screen: list[float]) -> Floats:
         query, odds = self.reading.query, self.match.odds[self.elements]
         twins = np.bincount(index.twins)[index.twins[self.elements]]
+        if query.nth:  # Counting is no less sure in a long list than in a short one.
+            twins = twins.clip(max=3)
         own = [
             self.prior.clip(-8, 8),
             odds.clip(-8, 8),

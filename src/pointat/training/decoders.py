@@ -45,7 +45,7 @@ class Decoder(nn.Module):
 
 
 class SmallDecoder(Decoder):
-    """Two recurrent layers that learn the training set's own words from nothing, in milliseconds a step."""
+    """One recurrent layer that learns the training set's own words from nothing, in milliseconds a step."""
 
     def __init__(self, instructions: Iterable[str]) -> None:
         super().__init__()
@@ -53,16 +53,17 @@ class SmallDecoder(Decoder):
         self.width, self.end = _WIDTH, self._tokenizer.get_vocab()[_END]
         size = self._tokenizer.get_vocab_size()
         self.embedding, self.output = nn.Embedding(size, _WIDTH), nn.Linear(_WIDTH, size)
-        self.layers = nn.GRU(_WIDTH, _WIDTH, num_layers=2, batch_first=True)
+        self.layers = nn.GRU(_WIDTH, _WIDTH, batch_first=True)
 
     def encode(self, text: str) -> list[int]:
         tokens: list[int] = self._tokenizer.encode(text).ids
         return tokens
 
     def states(self, contexts: Tensor, tokens: Tensor) -> Tensor:
-        # It cannot look back at a prefix, so the context comes with every token.
+        # The context comes with every token, and goes straight to the output too. Without that path a short run
+        # learns only which words are common.
         states: Tensor = self.layers(torch.cat([contexts[:, None], self.embedding(tokens) + contexts[:, None]], 1))[0]
-        return states
+        return states + contexts[:, None]
 
     def logits(self, states: Tensor) -> Tensor:
         logits: Tensor = self.output(states)
@@ -73,7 +74,7 @@ class SmallDecoder(Decoder):
         ended = torch.zeros(len(contexts), dtype=torch.bool, device=contexts.device)
         while len(written) < LONGEST and not ended.all():
             states, memory = self.layers(inputs[:, None], memory)
-            tokens = self.output(states[:, 0]).argmax(dim=-1).masked_fill(ended, self.end)
+            tokens = self.output(states[:, 0] + contexts).argmax(dim=-1).masked_fill(ended, self.end)
             inputs, ended = self.embedding(tokens) + contexts, tokens == self.end
             written.append(tokens)
         texts: list[str] = self._tokenizer.decode_batch(torch.stack(written, dim=1).tolist())

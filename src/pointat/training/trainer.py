@@ -31,7 +31,7 @@ Watcher = Callable[[str, int, int], None]
 """Is told the stage, how much of it is done, and of how much."""
 
 _WARM_UP, _LONGEST_GRADIENT, _VALIDATION_BATCH = 0.03, 1.0, 8
-_SMALL_DECODER_RATE, _PRETRAINED_DECODER_RATE = 3e-3, 5e-5
+_SMALL_DECODER_RATE, _PRETRAINED_DECODER_RATE = 1e-2, 5e-5
 
 
 def train(
