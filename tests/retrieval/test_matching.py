@@ -74,3 +74,10 @@ def test_evidence_names_the_branch_that_decided(finder, invoices):
 
     assert icon["icon"] > icon.get("text", -99)
     assert text["text"] > text.get("icon", -99)
+
+
+@pytest.mark.parametrize("label", ["Click Me!", "Push notifications", "Press releases"])
+def test_a_verb_of_clicking_may_be_part_of_the_name(finder, shoot, label):
+    shot = shoot(buttons("Cancel", label))
+
+    assert [shot.at(finder.find(shot.png, words).point) for words in (label, f"click {label}")] == [label, label]

@@ -74,7 +74,8 @@ class _Survey:
         order = np.argsort(self._distances(present.boxes), kind="stable").tolist()
         self._own_texts = [at for at in order if own.covers(present.centres[at])]
         self._inner = self._own_texts if is_field else []
-        self._order = [at for at in order if at not in self._own_texts]
+        # A stray dash is more often a stroke of a drawing than a text.
+        self._order = [at for at in order if at not in self._own_texts and present.texts[at].strip("-_.,'|/")]
         away = np.abs(present.centres - own.centre)
         level = [at for at in self._order if away[at, 1] < 0.6 * self._line]
         self._row = sorted(level, key=lambda at: present.boxes[at, 0])
@@ -105,9 +106,7 @@ class _Survey:
             required += [self._text(at) for at in self._question()]
             if not required and _DESTRUCTIVE.match(self._look.text):
                 required = row[:_CELLS]  # Tomorrow's only row may be another.
-        # A stray dash is more often a stroke of a drawing than a text.
-        worded = [at for at in self._order if words_of(self._present.texts[at])]
-        nearby = [self._text(at) for at in worded[:_TEXTS]] + icons
+        nearby = [self._text(at) for at in self._order[:_TEXTS]] + icons
         nearby += [mark for mark in row[:2] if all(mark.digest != other.digest for other in nearby)]
         return (*(replace(mark, required=True) for mark in dict.fromkeys(required)), *nearby)
 

@@ -14,6 +14,14 @@ _LEFT_OVER = re.compile(rf"(?:\b{_LINKS} )+\x00|\x00(?: {_HOLDER.pattern})?", re
 _MAX_MENTIONS = 2
 
 
+def with_its_verb(whole: Reading, instruction: str, index: Index) -> Reading:
+    """In "Push notifications" or "Click here" the verb is part of the name, if the screen spells it so."""
+    spelled = plain(instruction)
+    if spelled == plain(unwrapped(instruction)[0]) or spelled not in index.plain:
+        return whole
+    return replace(whole, query=Query((Wording(instruction.strip()), *whole.query.wordings)))
+
+
 def mentions(instruction: str, index: Index) -> list[Reading]:
     text, named = unwrapped(instruction)
     tokens = text.split()[:24]

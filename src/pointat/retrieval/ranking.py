@@ -14,7 +14,7 @@ from pointat.language.instructions import readings_of
 from pointat.language.query import Query, Reading, Wording
 from pointat.retrieval.index import Index
 from pointat.retrieval.matching import IMPOSSIBLE, Matcher
-from pointat.retrieval.mentions import mentions
+from pointat.retrieval.mentions import mentions, with_its_verb
 from pointat.retrieval.placing import Options, Placer
 from pointat.retrieval.scorer import Scorer, sigmoid
 
@@ -81,7 +81,7 @@ class Ranker:
             return None
         firm = any(reading.cue == "firm" for reading in readings)
         if isinstance(target, str) and not firm:
-            readings += mentions(target, index)
+            readings = [with_its_verb(readings[0], target, index), *readings[1:], *mentions(target, index)]
         self._matcher.prepare([wording for reading in readings for wording in _wordings(reading.query)])
         match = cache(lambda wordings: self._matcher.match(index, wordings, self._scorers))
         placer = Placer(index, match, region)
