@@ -13,6 +13,7 @@ from pointat.core.geometry import Box, Point
 from pointat.core.result import Candidate, Result
 from pointat.core.scene import Scene
 
+_WORTH_SHOWING = 0.01
 _SHOWN_CANDIDATES = 5
 _RING_MARGIN = 4
 _RING_RADIUS = 7
@@ -26,7 +27,8 @@ def mark_result(
     """Ring and label the answer, with faint runners-up. With no answer, number the candidates and say why."""
     canvas = _canvas(pixels, scale, region)
     colour = STATUS_COLOURS[result.status]
-    boxes = [canvas.grow(each.box, _RING_MARGIN) for each in result.candidates[:_SHOWN_CANDIDATES]]
+    shown = [each for each in result.candidates[:_SHOWN_CANDIDATES] if not result or each.score >= _WORTH_SHOWING]
+    boxes = [canvas.grow(each.box, _RING_MARGIN) for each in shown or result.candidates[:1]]
     if result:
         for box in boxes[1:]:
             canvas.outline(box, colour, width=1.25, radius=_RING_RADIUS, opacity=0.4)
