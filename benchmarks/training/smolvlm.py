@@ -9,14 +9,19 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+import torch
 import typer
 from PIL import Image
 
 from benchmarks.training.crops import cut
 from pointat.attention.grids import Grid, touched
 from pointat.datasets import Sample, read_dataset
+from pointat.training.cache import Cache
+from pointat.training.data import grouped
+from pointat.training.preparing import prepare
 from pointat.training.settings import Settings
 from pointat.training.trainer import train
+from pointat.training.validation import judge, summary
 
 BACKBONE = "HuggingFaceTB/SmolVLM-256M-Instruct"
 TRAINING_SCREENS, UNSEEN_SCREENS, FIRST_STEPS, SECOND_STEPS = 200, 40, 500, 250
@@ -33,6 +38,26 @@ def chance(sample: Sample) -> tuple[float, float]:
     return fmean(sample.is_hit_by(point) for point in centres.tolist()), touched(patches, sample.boxes).mean()
 
 
+@torch.no_grad()
+def measure(settings: Settings, samples: list[Sample]) -> dict[str, float]:
+    model, settings = prepare(settings)
+    cache, screens = Cache(model.backbone.eval(), settings.cache, torch.device("cpu")), grouped(samples)
+    for screen in screens:
+        cache.expect(screen.image, screen.instructions)
+        cache.fill(screen.image)
+    scores = summary([judge(cache, model.pointer.eval(), None, screens, settings)])
+    return {f"val_{name}": value for name, value in scores.items()}
+
+
+def muddled(samples: list[Sample]) -> list[Sample]:
+    """Each target with another's words. What a model still scores, it owes to knowing where there is ink."""
+    return [
+        replace(sample, instruction=screen.instructions[at - len(screen.samples) // 2])
+        for screen in grouped(samples)
+        for at, sample in enumerate(screen.samples)
+    ]
+
+
 def main(work: Path, training: Path, unseen: Path) -> None:
     taught = read_dataset(cut(training, work / "training", TRAINING_SCREENS))
     scored = read_dataset(cut(unseen, work / "unseen", UNSEEN_SCREENS))
@@ -42,6 +67,10 @@ def main(work: Path, training: Path, unseen: Path) -> None:
     for name, options in ROWS.items():
         second = replace(shared, backbone=str(work / "first"), steps=SECOND_STEPS, seed=1, **options)
         rows[name] = train(taught, work / name, second, validation=scored)
+    rows["baseline, wrong words"] = measure(replace(shared, backbone=str(work / "baseline")), muddled(scored))
+    untrained = replace(shared, backbone=BACKBONE, head="aima", steps=0)
+    rows["GUI-AIMA, untrained"] = measure(untrained, scored)
+    rows["GUI-AIMA, wrong words"] = measure(untrained, muddled(scored))
 
     hit, mass = map(fmean, zip(*map(chance, scored), strict=True))
     print(f"{len(taught)} examples, {len(scored)} scored\n| | {' | '.join(COLUMNS)} |")

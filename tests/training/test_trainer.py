@@ -120,7 +120,7 @@ def test_a_shared_cache_spares_the_backbone_until_something_changes(folders, tau
     monkeypatch.setattr(SmolVLM, "see", lambda self, image: looks.append(image) or see(self, image))
 
     counts = []
-    for name, change in (("first", {}), ("again", {"seed": 1}), ("finer", {"fine": True})):
+    for name, change in (("first", {}), ("again", {"backbone": str(tmp_path / "first")}), ("finer", {"fine": True})):
         train(taught[:3], tmp_path / name, replace(settings, **change))
         counts.append(len(looks))
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
+import xxhash
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from pointat.attention.backbone import Asked, Seen
-from pointat.attention.digests import digest_of
 from pointat.attention.heads import Adapter
 from pointat.attention.manifest import Manifest
 from pointat.attention.mixing import Mix, Recorder, affinities, mixed_map
@@ -115,8 +115,12 @@ class VisionLanguageBackbone(nn.Module):
         return Asked(states[anchors].float(), prior, loss)
 
     def fingerprints(self) -> tuple[str, str]:
-        files = sorted(path for path in self._pretrained.folder.iterdir() if path.suffix in (".json", ".safetensors"))
-        seeing = digest_of(*files), self.manifest.max_pixels, self.manifest.fine, self.manifest.system_prompt
+        """By the weights and not their files, so that a second stage finds what the first one cached."""
+        weights = xxhash.xxh3_128()
+        for _, tensor in sorted(self.model.named_parameters()):
+            weights.update(tensor.detach().cpu().flatten().view(torch.uint8).numpy().data)
+        manifest, resizing = self.manifest, self._images.to_json_string()
+        seeing = weights.hexdigest(), resizing, manifest.max_pixels, manifest.fine, manifest.system_prompt
         return repr(seeing), repr((self.template, self.mix))
 
     def save(self, folder: Path) -> None:
