@@ -3,6 +3,7 @@
 The public surface is the names here, and those that the manual documents. All else may change between releases.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,9 @@ from pointat.core.geometry import Box, Point
 from pointat.core.result import Candidate, Result
 from pointat.core.scene import Element, Scene
 from pointat.core.target import Target
+
+# ONNX Runtime reports its use to its makers unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # NumPy, OpenCV and ONNX Runtime load on first use, so that importing pointat costs nothing.
 _LAZY = {

@@ -42,3 +42,12 @@ assert pointat.find(sys.argv[1], "the save button")
 print(*sorted({"torch", "transformers", "playwright", "faiss", "rapidocr"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", program, invoices], text=True).strip() == ""
+
+
+def test_onnx_runtime_keeps_no_telemetry(invoices, tmp_path):
+    """Its uploader is native code, which the audit hook above cannot see, but it first writes an id under HOME."""
+    program = "import sys, pointat; assert pointat.find(sys.argv[1], 'the save button')"
+
+    subprocess.run([sys.executable, "-c", program, invoices], env={"HOME": str(tmp_path)}, check=True)
+
+    assert list(tmp_path.iterdir()) == []
