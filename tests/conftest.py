@@ -1,3 +1,4 @@
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,6 +9,9 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from pointat import Box, Finder
+
+# Test files run side by side, one to a core, where torch's own threads would only spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
