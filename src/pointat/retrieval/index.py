@@ -93,7 +93,7 @@ def _is_veiled(sight: Sight, dimness: Floats) -> bool:
 def _shadowed(sight: Sight, behind: Mask) -> Mask:
     texts = [element.text.casefold() for element in sight.scene.elements]
     in_front = {text for text, hidden in zip(texts, behind, strict=True) if text and not hidden}
-    return behind & np.array([text in in_front for text in texts], bool)
+    return np.array([hidden and text in in_front for text, hidden in zip(texts, behind, strict=True)], bool)
 
 
 def _traits(sight: Sight, dimness: Floats, veil: Floats) -> Floats:
