@@ -38,6 +38,7 @@ def kept(name: str, make: Callable[[], T]) -> T:
     """The result of `make`, kept on disk between runs."""
     path = WORK / f"{name}.pickle"
     if not path.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
         partial.write_bytes(pickle.dumps(make()))
         partial.replace(path)
