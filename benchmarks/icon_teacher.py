@@ -6,10 +6,10 @@ python -m benchmarks.icon_teacher
 import numpy as np
 import torch
 import typer
-from PIL import Image
-from transformers import AutoModel, AutoProcessor
 
 from pointat.perception.crops import icon_planes
+from pointat.retrieval.paper.cache import Cache
+from pointat.retrieval.paper.encoders import VisionEncoder
 from pointat.runtime.models import Network, model_file
 from recipes.common import kept
 from recipes.icons.__main__ import labelled
@@ -21,14 +21,9 @@ TEACHER = "google/siglip-base-patch16-224"
 
 @torch.inference_mode()
 def teacher_scores(crops: np.ndarray, names: list[str]) -> np.ndarray:
-    model, processor = AutoModel.from_pretrained(TEACHER), AutoProcessor.from_pretrained(TEACHER)
-    inputs = processor(
-        text=[f"{name} icon" for name in names],
-        images=[Image.fromarray(crop) for crop in crops],
-        padding="max_length",
-        return_tensors="pt",
-    )
-    return model(**inputs).logits_per_image.log_softmax(dim=1).numpy()
+    teacher = VisionEncoder(TEACHER, torch.device("cpu"), Cache(None))
+    cosines = teacher.crops(list(crops)) @ np.stack([teacher.instruction(f"{name} icon") for name in names]).T
+    return (torch.from_numpy(cosines) * teacher.model.logit_scale.exp()).log_softmax(dim=1).numpy()
 
 
 def own_scores(crops: np.ndarray, vocabulary_size: int) -> np.ndarray:
