@@ -58,6 +58,15 @@ def test_the_semantic_loss_reaches_the_map(screen, detach):
     assert (attended.values.grad is None) == detach
 
 
+def test_normalised_contexts_depend_on_the_map_and_not_on_the_scale_of_the_values(screen):
+    acc, attended = CycleConsistency(8, SmallDecoder(INSTRUCTIONS), Settings(), normalise=True), screen[1]
+
+    plain, large = (acc.contexts(attended.maps, attended.values * scale) for scale in (1, 100))
+
+    torch.testing.assert_close(plain, large, atol=1e-3, rtol=0)
+    assert not torch.allclose(large[0], large[1], atol=1e-2)
+
+
 @pytest.mark.parametrize(("relative", "expected"), [(False, math.log(5) - 0.5), (True, 0.5)])
 def test_the_entropy_loss_is_the_distance_from_tau(screen, relative, expected):
     maps = torch.tensor([[0.0] * 5, [0, -99, -99, -99, -99]]).log_softmax(-1)

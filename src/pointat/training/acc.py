@@ -29,8 +29,10 @@ class Attended:
 
 
 class CycleConsistency(nn.Module):
-    def __init__(self, width: int, decoder: Decoder, settings: Settings) -> None:
+    def __init__(self, width: int, decoder: Decoder, settings: Settings, *, normalise: bool = False) -> None:
+        """`normalise` is for values of any scale. With large ones, every context soon becomes the same."""
         super().__init__()
+        self.norm = nn.LayerNorm(width, elementwise_affine=False) if normalise else nn.Identity()
         self.context, self.decoder, self._settings = mlp(width, decoder.width), decoder, settings
 
     def forward(self, screens: Sequence[Attended], *, spatial: bool) -> dict[str, Tensor]:
@@ -44,7 +46,8 @@ class CycleConsistency(nn.Module):
         return losses | {"ent": torch.cat([self._entropic(screen.maps) for screen in screens])}
 
     def contexts(self, maps: Tensor, values: Tensor) -> Tensor:
-        contexts: Tensor = self.context(maps.exp() @ (values.detach() if self._settings.detach_values else values))
+        pooled = maps.exp() @ (values.detach() if self._settings.detach_values else values)
+        contexts: Tensor = self.context(self.norm(pooled))
         return contexts
 
     @torch.no_grad()

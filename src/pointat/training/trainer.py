@@ -152,7 +152,9 @@ class _Run:
 def _cycle_consistency(model: Model[Backbone], samples: Sequence[Sample], settings: Settings) -> CycleConsistency:
     name, instructions = str(settings.decoder), (each.instruction for each in samples)
     decoder = SmallDecoder(instructions) if name == SMALL_DECODER else PretrainedDecoder(name)
-    return CycleConsistency(model.pointer.adapter.width, decoder, settings)
+    # Our own adapter gives values of about unit variance. A pretrained model's are of whatever size it learnt.
+    normalise = not isinstance(model, RegionsModel)
+    return CycleConsistency(model.pointer.adapter.width, decoder, settings, normalise=normalise)
 
 
 def _parameter_groups(objective: Objective, settings: Settings) -> list[dict[str, Any]]:
