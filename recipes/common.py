@@ -21,6 +21,7 @@ from pointat.runtime.models import SHIPPED
 
 WORK = Path(os.environ.get("POINTAT_WORK", "build/recipes"))
 """Data and checkpoints. A recipe resumes from what it finds here, so empty it to start afresh."""
+CRAWL = WORK / "crawl"
 WEIGHTS = SHIPPED
 T = TypeVar("T")
 Losses = Callable[[np.random.Generator], dict[str, Tensor]]
@@ -61,6 +62,26 @@ def conv(inputs: int, outputs: int, kernel: int | tuple[int, int] = 3, **options
 class Residual(nn.Sequential):
     def forward(self, features: Tensor) -> Tensor:
         return features + super().forward(features)
+
+
+class _Frozen(nn.Module):
+    """A convolution and the normalisation after it as one step, with the statistics that it has by now."""
+
+    def __init__(self, layer: nn.Conv2d, norm: nn.BatchNorm2d) -> None:
+        super().__init__()
+        self.layer, self.norm = layer, norm
+
+    def forward(self, features: Tensor) -> Tensor:
+        gain = self.norm.weight * (self.norm.running_var + self.norm.eps).rsqrt()
+        weight, bias = self.layer.weight * gain[:, None, None, None], self.norm.bias - self.norm.running_mean * gain
+        return self.layer._conv_forward(features, weight, bias)
+
+
+def freeze_norms(model: nn.Module) -> None:
+    """For a later stage, whose steps then take little more than half the time."""
+    for block in list(model.modules()):
+        if isinstance(block, nn.Sequential) and len(block) == 3 and isinstance(block[1], nn.BatchNorm2d):
+            block[0], block[1] = _Frozen(block[0], block[1]), nn.Identity()
 
 
 def train(
@@ -106,6 +127,16 @@ def train(
             torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, partial)
             partial.replace(checkpoint)
     model.eval()
+
+
+def logistic_weights(signs: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """By Newton's method, with a slight pull towards zero."""
+    weights = np.zeros(signs.shape[1])
+    for _ in range(25):
+        chances = 1 / (1 + np.exp(-signs @ weights))
+        curvature = signs.T * (chances * (1 - chances)) @ signs + np.eye(len(weights))
+        weights += np.linalg.solve(curvature, signs.T @ (right - chances) - weights)
+    return weights
 
 
 def fast_maths() -> torch.autocast:

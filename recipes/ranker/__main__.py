@@ -11,7 +11,7 @@ import torch
 import typer
 
 from pointat.grounders.fast.grounder import FastGrounder
-from recipes.common import instructions_of, ship, start, to_onnx
+from recipes.common import instructions_of, logistic_weights, ship, start, to_onnx
 from recipes.ranker.examples import Example, rightness, views
 from recipes.ranker.network import Ensemble
 from recipes.ranker.sources import training_sources, unseen_datasets, unseen_examples
@@ -37,12 +37,8 @@ def calibrated(folders: list[Path], barred: set[str]) -> list[float]:
             if ranking.chances.max() > 0.01:
                 rows.append(ranking.signs)
                 hits.append(rightness(sample, view.scene)[ranking.chances.argmax()])
-    signs, right, weights = np.array(rows, float), np.array(hits, float), np.zeros(len(rows[0]))
-    for _ in range(25):  # Newton's method, with a slight pull towards zero.
-        chances = 1 / (1 + np.exp(-signs @ weights))
-        curvature = signs.T * (chances * (1 - chances)) @ signs + np.eye(len(weights))
-        weights += np.linalg.solve(curvature, signs.T @ (right - chances) - weights)
-    print("calibration:", weights.round(2).tolist(), f"from {len(right)} answers")
+    weights = logistic_weights(np.array(rows, float), np.array(hits, float))
+    print("calibration:", weights.round(2).tolist(), f"from {len(hits)} answers")
     return weights.tolist()
 
 

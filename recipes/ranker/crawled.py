@@ -16,12 +16,11 @@ from typing import NamedTuple
 from pointat import Target
 from pointat.language.words import words_of
 from recipes.captures.screens import Node, Screen, read_screens
-from recipes.common import WORK
+from recipes.common import CRAWL, WORK
 from recipes.parser.generated import VERBS
 from recipes.parser.grammar import Speaker
 from recipes.parser.markup import Marked
 
-CRAWL = WORK / "crawl"
 INSTRUCTIONS = Path(__file__).with_name("instructions")
 _LOOKS, _SCREENS_PER_APPLICATION, _MADE_PER_SCREEN = 2, 10, 20
 _ROLES = {"text_area": "input", "stepper": "input", "split_button": "button", "list_item": "menu_item"}

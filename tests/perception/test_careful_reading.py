@@ -65,7 +65,7 @@ def test_a_line_reads_the_same_after_and_beside_any_others(lines, data):
     used, fresh = Reader(1), Reader(1)
 
     # Which lines a screen's budget pays for does depend on the screen.
-    with patch.multiple(reader, _DOUBT_BUDGET=0, _FOREIGN_BUDGET=0):
+    with patch.multiple(reader, _DOUBT_BUDGET=0, _FOREIGN_BUDGET=0, _PROBES=0):
         used(pixels, boxes[before])
         in_company = used(pixels, boxes[together])
         alone = [fresh(pixels, boxes[[at]])[0] for at in together]
@@ -149,8 +149,8 @@ def test_no_lines_and_blank_pixels_say_nothing(read):
         assert (transcript.text, transcript.legible, transcript.allows("OK")) == ("", True, False)
 
 
-def test_another_script_is_not_passed_off_as_latin(read, draw):
-    pixels, boxes = draw(["Ваш заказ оформлен", "결제가 완료되었습니다", "Order placed"])
+def test_an_unknown_script_is_not_passed_off_as_latin(read, draw):
+    pixels, boxes = draw(["თქვენი შეკვეთა მიღებულია", "Ձեր պատվերն ընդունված է", "Order placed"])
 
     lines = read(pixels, np.array(boxes, np.float32))
     transcripts = [read.reread(pixels, [box]) for box in boxes]

@@ -80,9 +80,18 @@ def test_an_icon_is_named(finder, invoices):
     assert {"save", "print", "undo", "zoom in", "zoom out", "settings", "delete"} <= names
 
 
-@pytest.mark.parametrize("dark", [False, True])
-def test_a_link_in_a_sentence_is_an_element_of_its_own(finder, shoot, dark):
-    shot = shoot("<p>Read the <a href=# id=link>privacy notice</a> before you send your order.</p>", dark=dark)
+@pytest.mark.parametrize(
+    ("style", "dark"),
+    [
+        ("", False),
+        ("", True),
+        ("color: inherit", False),
+        ("color: inherit; font-weight: bold; text-decoration: none", False),
+    ],
+)
+def test_a_link_in_a_sentence_is_an_element_of_its_own(finder, shoot, style, dark):
+    link = f'<a href=# id=link style="{style}">privacy notice</a>'
+    shot = shoot(f"<p>Read the {link} before you send your order.</p>", dark=dark)
 
     assert shot.at(finder.find(shot.png, "the privacy notice link").point) == "link"
     assert "send your order" in " ".join(element.text for element in finder.parse(shot.png).elements)

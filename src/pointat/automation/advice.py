@@ -15,6 +15,7 @@ from pointat.core.arrays import Pixels
 from pointat.core.geometry import Box
 from pointat.core.result import Candidate, Result
 from pointat.core.scene import Element, Scene
+from pointat.core.vocabulary import WORDLESS
 from pointat.drivers.protocol import Driver
 from pointat.finder.finder import Finder
 from pointat.finder.vetting import is_undecided
@@ -116,5 +117,5 @@ class Advice:
 def _context(element: Element, scene: Scene, anchors: Sequence[Box]) -> list[str]:
     """The words of its row and its anchors, without a clock, or the icons that come and go with the pointer."""
     near = (*scene.row_of(element), *(scene.element_at(box.center) for box in anchors))
-    others = (each for each in near if each and each is not element and each.role not in ("icon", "image"))
+    others = (each for each in near if each and each is not element and each.role not in WORDLESS)
     return [_CLOCK.sub("", each.text) for each in others]

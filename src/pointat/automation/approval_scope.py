@@ -10,6 +10,7 @@ from typing import Self
 
 from pointat.automation.dialogs import dialog_of
 from pointat.core.scene import Element, Scene
+from pointat.core.vocabulary import WORDLESS
 
 _CLOCK = re.compile(r"\d+(?::\d\d){1,2}")
 # A reader is unsure of spaces, and may see a caret.
@@ -37,7 +38,7 @@ class ApprovalScope:
         near = {each.id for control in controls for each in (*dialog_of(control, scene), *scene.row_of(control))}
         covered = [each for each in scene.elements if each.id in near or not controls]
         # What the icon network makes of a spinner or a photograph changes from one moment to the next.
-        lettered = [each for each in covered if each.role not in ("icon", "image")]
+        lettered = [each for each in covered if each.role not in WORDLESS]
         said = repr([(each.text, each.value or each.text, each.checked) for each in (*controls, *lettered)])
         digest = hashlib.sha256(_NOISE.sub("", _CLOCK.sub("", said)).encode()).hexdigest()
         clocks = (

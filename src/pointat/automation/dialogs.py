@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pointat.core.geometry import Box, Point
 from pointat.core.scene import Element, Scene
+from pointat.core.vocabulary import WORDLESS
 
 # How far a dialog reaches from its button or its last line, in pixels at scale 1.
 _ACROSS, _UP, _DOWN = 450, 250, 45
@@ -40,7 +41,7 @@ def control_at(point: Point, scene: Scene) -> Element:
 
 def speaks(element: Element) -> bool:
     """Whether it is part of a message. Roles are guesses, so a whole sentence is one whatever it was taken for."""
-    if element.role in ("icon", "image") or element.checked is not None:
+    if element.role in WORDLESS or element.checked is not None:
         return False
     return element.role == "text" or element.text.endswith(tuple("?!。？！")) or len(element.text.split()) > 4
 

@@ -41,6 +41,8 @@ class Judge:
     def click(self, words: str, point: Point, *, filling: bool = False) -> Risk | None:
         """Innocent words do not excuse the element, nor the element the words, nor either the question."""
         under = [element for element in self.scene.elements if element.box.contains(point)]
+        # A text area is large enough to hide a button that was not seen.
+        under = [each for each in under if filling or each.subrole != "text_area"]
         if under and all(element.role == "input" for element in under):
             under = [each for each in under if _may_be_pressed(each) and not filling]
             if not under:

@@ -5,6 +5,10 @@ from typing import NamedTuple, Self
 
 from pointat.core.errors import InputError
 
+Margins = tuple[int, int, int, int]
+"""How far something reaches beyond a box: to the left, up, to the right and down."""
+NO_MARGINS: Margins = (0, 0, 0, 0)
+
 
 class Point(NamedTuple):
     x: int
@@ -64,6 +68,14 @@ class Box(NamedTuple):
     @property
     def center(self) -> Point:
         return Point((self.left + self.right - 1) // 2, (self.top + self.bottom - 1) // 2)
+
+    def margins_to(self, outer: "Box") -> Margins:
+        left, top, right, bottom = Box.union((self, outer))
+        return self.left - left, self.top - top, right - self.right, bottom - self.bottom
+
+    def with_margins(self, margins: Margins) -> "Box":
+        left, top, right, bottom = margins
+        return Box(self.left - left, self.top - top, self.right + right, self.bottom + bottom)
 
     def contains(self, point: tuple[float, float]) -> bool:
         x, y = point

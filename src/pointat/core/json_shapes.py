@@ -5,7 +5,7 @@ from typing import Any, NotRequired, TypeVar
 # Pydantic cannot read the standard library's own before Python 3.12.
 from typing_extensions import TypedDict
 
-from pointat.core.vocabulary import Color, GroupRole, Role, Source, Status
+from pointat.core.vocabulary import Color, GroupRole, Role, Source, Status, Subrole
 
 _Shape = TypeVar("_Shape", bound=type[Any])
 
@@ -22,6 +22,8 @@ class CandidateJson(TypedDict):
     """x, y"""
     box: tuple[int, ...]
     """left, top, right, bottom"""
+    area: tuple[int, ...]
+    """All that takes the click. It holds the box."""
     score: float
     """The probability that this element is the one meant."""
     text: str
@@ -56,11 +58,16 @@ class ElementJson(TypedDict):
     id: int
     box: tuple[int, ...]
     """left, top, right, bottom"""
+    area: tuple[int, ...]
+    """All that takes the click. It holds the box."""
     role: Role
+    subrole: Subrole | None
     text: str
     """What it says; an icon's name; a field's label."""
     value: str | None
     """What an input or a drop-down shows."""
+    share: float | None
+    """How far along a slider is, from 0 to 1."""
     checked: bool | None
     disabled: bool
     selected: bool

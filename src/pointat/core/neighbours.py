@@ -4,13 +4,14 @@ from typing import Literal
 
 from pointat.core.geometry import Box
 from pointat.core.scene import Element, Scene
+from pointat.core.vocabulary import WORDLESS
 
 Side = Literal["left", "right", "above", "below"]
 
 
 def lettered(scene: Scene) -> list[Element]:
     """The elements that show text. An icon's name and a checkbox's label are not letters on it."""
-    return [each for each in scene.elements if each.role not in ("icon", "image") and each.checked is None]
+    return [each for each in scene.elements if each.role not in WORDLESS and each.checked is None]
 
 
 def neighbour(scene: Scene, box: Box, side: Side) -> Element | None:

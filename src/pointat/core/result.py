@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from pointat.core.action import TAP
-from pointat.core.geometry import Box, Point
+from pointat.core.geometry import NO_MARGINS, Box, Margins, Point
 from pointat.core.json_shapes import CandidateJson, ResultJson
 from pointat.core.scene import Element
 from pointat.core.target import Target
@@ -27,24 +27,33 @@ class Candidate:
     """The scene's element. A lesson or a map of patches may point where there is none."""
     aim: Point | None = field(default=None, repr=False)
     """Where to click, if that is not the middle of the box."""
+    margins: Margins = field(default=NO_MARGINS, compare=False, repr=False)
 
     @classmethod
     def of(cls, element: Element, score: float, evidence: Mapping[str, float] | None = None) -> Self:
-        return cls(element.box, score, element.text, element.role, evidence or {}, element)
+        return cls(element.box, score, element.text, element.role, evidence or {}, element, margins=element.margins)
 
     @classmethod
     def from_dict(cls, fields: CandidateJson) -> Self:
         box = Box(*fields["box"])
         point = Point(*fields.get("point", box.center))
         aim = None if point == box.center else point
-        return cls(box, fields["score"], fields["text"], fields["role"], fields.get("evidence", {}), aim=aim)
+        margins = box.margins_to(Box(*fields.get("area", box)))
+        return cls(box, fields["score"], fields["text"], fields["role"], fields.get("evidence", {}), None, aim, margins)
+
+    @property
+    def area(self) -> Box:
+        """All that takes the click, as far as it is known."""
+        return self.box.with_margins(self.margins)
 
     @property
     def point(self) -> Point:
         return self.aim or self.box.center
 
     def to_dict(self, *, explain: bool = False) -> CandidateJson:
-        fields = CandidateJson(point=self.point, box=self.box, score=self.score, text=self.text, role=self.role)
+        fields = CandidateJson(
+            point=self.point, box=self.box, area=self.area, score=self.score, text=self.text, role=self.role
+        )
         if explain:
             fields["evidence"] = dict(self.evidence)
         return fields

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from pointat.core.colors import Paint
-from pointat.core.geometry import Box
+from pointat.core.geometry import NO_MARGINS, Box, Margins
 from pointat.core.json_shapes import ElementJson, GroupJson, SceneJson, TableJson
-from pointat.core.vocabulary import SORTS, STATES, Color, GroupRole, Role, TextSource
+from pointat.core.vocabulary import SORTS, STATES, Color, GroupRole, Role, Subrole, TextSource
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 PANES: tuple[GroupRole, ...] = ("window", "dialog", "menu", "sidebar", "pane", "card")
 """The groups that have an edge of their own."""
 _ROWS = ("header", "row")
-_CHANCES = (*SORTS, *STATES)
+_CHANCES = (*SORTS, *STATES, *get_args(Subrole))
 
 
 class Text(NamedTuple):
@@ -63,6 +63,11 @@ class Element:
     """None unless it is a checkbox, a radio button or a switch."""
     disabled: bool = False
     _: KW_ONLY
+    subrole: Subrole | None = None
+    """An input may be a "text_area" or a "stepper", and an icon an "expander", a "window_control" or, like a button, a
+    "split_button"."""
+    share: float | None = None
+    """How far along a slider is, from 0 at the left or the bottom to 1."""
     selected: bool = False
     """Whether it is the current tab, a pressed tool or the like, or lies in a selected row."""
     focused: bool = False
@@ -79,7 +84,7 @@ class Element:
     # What perception knows beyond its verdict is for ranking and memory, and stays out of repr, comparison and JSON.
     texts: tuple[Text, ...] = field(default=(), repr=False, compare=False)
     chances: Mapping[str, float] = field(default_factory=dict, repr=False, compare=False)
-    """The probability of each of `SORTS`, and of each of `STATES`."""
+    """The probability of each of `SORTS`, of `STATES` and of the subroles."""
     glyph: Glyph | None = field(default=None, repr=False, compare=False)
     """For an icon, and for a lone letter that may be one."""
     caption: int | None = field(default=None, repr=False, compare=False)
@@ -87,6 +92,12 @@ class Element:
     holder: int | None = field(default=None, repr=False, compare=False)
     """The id of the field that an icon lies in, or that a text labels."""
     paint: Paint | None = field(default=None, repr=False, compare=False)
+    margins: Margins = field(default=NO_MARGINS, repr=False, compare=False)
+
+    @property
+    def area(self) -> Box:
+        """All that takes the click, such as the whole of a tab or a menu item. `box` hugs what is drawn."""
+        return self.box.with_margins(self.margins)
 
     @property
     def groups(self) -> "tuple[Group, ...]":
@@ -101,9 +112,12 @@ class Element:
         return {
             "id": self.id,
             "box": self.box,
+            "area": self.area,
             "role": self.role,
+            "subrole": self.subrole,
             "text": self.text,
             "value": self.value,
+            "share": self.share,
             "checked": self.checked,
             "disabled": self.disabled,
             "selected": self.selected,

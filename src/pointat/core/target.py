@@ -6,12 +6,14 @@ from typing import Any, Literal, Self, TypeAlias, get_args
 
 from pointat.core.errors import InputError
 from pointat.core.geometry import Box
-from pointat.core.vocabulary import Color, GroupRole, Role
+from pointat.core.vocabulary import Color, GroupRole, Role, Subrole
 
 Zone = Literal["top", "bottom", "left", "right", "center", "top left", "top right", "bottom left", "bottom right"]
 State = Literal["selected", "unselected", "checked", "unchecked", "enabled", "disabled", "focused"]
 Size = Literal["small", "large"]
-TargetRole = Literal[Role, GroupRole, "slider", "cell", "column"]
+TargetRole = Literal[Role, Subrole, GroupRole, "cell", "column"]
+FIELD_ROLES = ("input", "text_area", "stepper", "dropdown", "checkbox", "radio", "switch", "slider", "swatch")
+"""What goes by a label that stands apart from it."""
 Relation = Literal[
     "left_of",
     "right_of",
@@ -44,7 +46,7 @@ class Target:
     """A label, a name or a goal. They may be left out if there is a role."""
     _: KW_ONLY
     role: TargetRole | None = None
-    """That of an element. An anchor's may also be a group's, "column" or "cell"."""
+    """An element's role or subrole. An anchor's may also be a group's, "column" or "cell"."""
     exact: bool = False
     """The element's text must be these words and no others, signs and punctuation included. Case does not count."""
     nth: int | None = None

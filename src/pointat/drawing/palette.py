@@ -18,4 +18,7 @@ ROLE_COLOURS: dict[Role, str] = {
     "checkbox": "#65a30d",
     "radio": "#65a30d",
     "switch": "#65a30d",
+    "slider": "#0d9488",
+    "scroll_bar": "#7c8aa0",
+    "swatch": "#a16207",
 }

@@ -52,7 +52,7 @@ class Prediction:
     @property
     def iou(self) -> float:
         """Of the best candidate's box and the target's, whatever the status."""
-        return self.sample.iou(self.result.candidates[0].box) if self.result.candidates else 0.0
+        return self.sample.iou(self.result.candidates[0].area) if self.result.candidates else 0.0
 
     @property
     def found(self) -> bool:

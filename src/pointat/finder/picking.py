@@ -8,6 +8,7 @@ import numpy as np
 from pointat.core.arrays import Pixels
 from pointat.core.geometry import Box, Point
 from pointat.core.scene import Element, Scene
+from pointat.core.vocabulary import WORDLESS
 
 # In lines of text.
 _PADDING, _TALLEST_CONTROL = 0.8, 4.0
@@ -78,7 +79,7 @@ def _on(pixels: Pixels, scene: Scene, point: Point) -> Element | None:
 
 
 def _is_wordy(element: Element) -> bool:
-    return element.role not in ("icon", "image") and bool(element.text)
+    return element.role not in WORDLESS and bool(element.text)
 
 
 def gap(box: Box, point: Point) -> float:

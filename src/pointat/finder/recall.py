@@ -1,15 +1,15 @@
 """Letting lessons change an answer, and answers change the lessons."""
 
-import math
 from dataclasses import replace
 
 from pointat.core.arrays import Pixels
 from pointat.core.decision import CANDIDATES, THRESHOLD
 from pointat.core.errors import InputError
-from pointat.core.geometry import Box
+from pointat.core.geometry import NO_MARGINS, Box
 from pointat.core.result import Candidate, Result
 from pointat.core.scene import Scene
 from pointat.core.target import Target
+from pointat.finder.lesson_odds import chance_of, log_odds
 from pointat.finder.vetting import is_undecided
 from pointat.language.parser import Parser
 from pointat.language.tokens import check
@@ -20,7 +20,8 @@ from pointat.memory.vectors import Encoders
 
 CONFIDENT = 0.9
 """A success is stored only if its answer had this confidence."""
-_TAUGHT, _CONFIRMED, _DOUBTED = 0.99, 0.95, 0.5
+# How far the lesson itself is believed, wherever it is recalled.
+_TAUGHT, _CONFIRMED, _DOUBTED = 1.0, 0.95, 0.5
 
 
 class Recall:
@@ -163,23 +164,19 @@ def _vetoed(cold: Result) -> Result:
 def _candidate(recollection: Recollection, box: Box, equals: int, cold: tuple[Candidate, ...]) -> Candidate:
     lesson = recollection.lesson
     known = next((each for each in cold if _same(each.box, box)), Candidate(box, 0.0, "", lesson.role))
-    score = (_trust(lesson) - 0.2 * recollection.difference) / equals
+    score = _trust(lesson) * chance_of(recollection, known.score) / equals
     score = max(score, known.score) if equals == 1 and not lesson.failures else score
     # A stored text may be masked, so the screen's own is shown where it has one.
     under = (x.text for x in recollection.screen.elements if x.role != "icon" and _same(x.box, box))
     text = lesson.label if lesson.look.form == "picture" else next(under, lesson.label)
-    scene = recollection.screen.scene
-    return _rescored(replace(known, box=box, text=text, role=lesson.role, element=scene.element_at(box.center)), score)
+    element = recollection.screen.scene.element_at(box.center)
+    margins = box.margins_to(element.area) if element and element.margins != NO_MARGINS else NO_MARGINS
+    return _rescored(replace(known, box=box, text=text, role=lesson.role, element=element, margins=margins), score)
 
 
 def _rescored(candidate: Candidate, score: float) -> Candidate:
-    added = _log_odds(score) - _log_odds(candidate.score)
+    added = log_odds(score) - log_odds(candidate.score)
     return replace(candidate, score=score, evidence={**candidate.evidence, "memory": added})
-
-
-def _log_odds(chance: float) -> float:
-    chance = min(max(chance, 1e-4), 1 - 1e-4)
-    return math.log(chance / (1 - chance))
 
 
 def _same(first: Box, second: Box) -> bool:

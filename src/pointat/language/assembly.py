@@ -7,7 +7,16 @@ from typing import Any
 
 from pointat.core.parse import Parse
 from pointat.core.target import Target
-from pointat.language.lexicon import ARTICLES, bar_of, is_filler, is_kind, is_role_word, qualities, role_of
+from pointat.language.lexicon import (
+    ARTICLES,
+    bar_of,
+    is_bare_role,
+    is_filler,
+    is_kind,
+    is_role_word,
+    qualities,
+    role_of,
+)
 from pointat.language.tagger import FILLER, LEADS, OF_ANCHOR, OF_TARGET, PURPOSE, VALUE, VERB
 from pointat.language.tokens import Token, quotation
 
@@ -92,6 +101,8 @@ def _fields(mention: _Mention) -> dict[str, Any]:
         known, unknown = qualities([token.text.casefold() for token in run], fields)
         fields |= known
         name += [run[at] for at in unknown]
+    if mention.role and name and name[-1].text.islower() and is_bare_role(f"{name[-1].text} {_text(mention.role)}"):
+        mention = replace(mention, role=[name.pop(), *mention.role])  # The "scroll" of "scroll bar" is no name.
     if mention.role:
         role = role_of(_text(mention.role))
         name += mention.role if role is None and not (mention.lead and name and is_kind(_text(mention.role))) else []

@@ -16,14 +16,18 @@ _ROLES = {
     "tab": "tab reiter registerkarte onglet pestaña aba scheda вкладку вкладка καρτέλα タブ 탭 选项卡 标签页",
     "menu_item": "menu_item menu_entry menu_option menu_command list_item list_entry submenu command",
     "menu": "menu menü menú меню μενού メニュー 메뉴 菜单",
-    "input": "field feild input textbox textfield box area editor textarea spinner spinbox spin_box stepper bar"
-    " feld champ campo поле πεδίο 欄 입력란 输入框 حقل",
+    "input": "field feild input textbox textfield box area bar feld champ campo поле πεδίο 欄 입력란 输入框 حقل",
+    "text_area": "textarea text_area editor text_editor",
+    "stepper": "spinner spinbox spin_box spin_button stepper",
     "dropdown": "dropdown drop-down drop_down dropdown_menu drop-down_menu drop_down_menu dropdown_list drop-down_list"
     " drop_down_list dropdown_box drop-down_box combobox combo combo_box select select_box selector picker chooser",
     "checkbox": "checkbox check_box tickbox tick_box check-box kontrollkästchen casilla флажок 复选框",
     "radio": "radio radio_button radio_option radiobutton",
     "switch": "switch toggle toggle_button toggle_switch schalter interruptor переключатель 开关",
-    "slider": "slider",
+    "slider": "slider seekbar seek_bar trackbar",
+    "scroll_bar": "scrollbar scroll_bar",
+    "swatch": "swatch color_swatch colour_swatch color_well colour_well",
+    "expander": "expander disclosure_triangle",
     "text": "text label heading header title caption word words value amount number letter name line_of_text message",
     "cell": "cell",
     "row": "row line record zeile ligne fila строке 行",
@@ -137,6 +141,11 @@ def role_of(words: str) -> dict[str, Any] | None:
             if phrase in _ROLE_OF:
                 return {"role": _ROLE_OF[phrase]}
     return None
+
+
+def is_bare_role(words: str) -> bool:
+    """Whether they are the name of one of the controls that show no words, and so can have no other."""
+    return _ROLE_OF.get(words) in ("text_area", "scroll_bar", "swatch", "slider", "stepper", "expander")
 
 
 def is_role_word(word: str) -> bool:

@@ -8,6 +8,7 @@ from pointat.core.parse import Parse
 from pointat.core.target import Anchor, Target
 from pointat.language.assembly import assemble
 from pointat.language.encoder import TextEncoder
+from pointat.language.lexicon import is_bare_role, role_of
 from pointat.language.tagger import FILLER, OF_TARGET, PURPOSE, VALUE, VERB, Tagger, Tagging
 from pointat.language.tokens import Token, checked, quotation, tokenise
 
@@ -34,7 +35,7 @@ class Parser:
         taggings = self._tag(tokens)
         chances: dict[Parse, float] = {}
         for marks, chance in taggings:
-            parse = assemble(sentence, tokens, marks)
+            parse = _with_its_role(assemble(sentence, tokens, marks))
             chances[parse] = chances.get(parse, 0) + chance
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST]
         likely = [each for each in ranked if chances[each] >= _UNLIKELY * chances[ranked[0]]]
@@ -67,6 +68,14 @@ class Parser:
         bare = self._bare(stated)
         # An anchor is often data, and "Gift card" is no card called Gift. Only "the" says that it is a phrase.
         return bare.target if bare.target.exact or stated.words.startswith("the ") else stated
+
+
+def _with_its_role(parse: Parse) -> Parse:
+    """ "The editor" is a kind of thing, unless the screen turns out to have a label that says so."""
+    target = parse.target
+    if target.role or target.exact or not is_bare_role(target.words):
+        return parse
+    return replace(parse, target=replace(target, words="", **role_of(target.words) or {}))
 
 
 def _as_labels(tokens: list[Token], best: Tagging) -> list[tuple[str, ...]]:

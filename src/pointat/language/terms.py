@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from pointat.core.lookalikes import as_it_looks
 from pointat.language.words import stem, words_of
 
 _PLAINER = str.maketrans("‘’‚“”„−–—‐‑", "'''\"\"\"-----")
@@ -17,6 +18,8 @@ _MEASURE = re.compile(rf"(?<![\w-])(\d+(?:[.,]\d+)*) ?({_UNITS})\b", re.IGNORECA
 _UNSPACED = re.compile(r"([\u3040-\u30ff\u3400-\u9fff])")
 _LITERAL = re.compile(r".*(?:\d|\w[@_\\]\w|\w\.\w\w|://|\w[+#]+$)|[/.~]\w")
 _NEGATED = re.compile(r"\b(?:can'?t|cannot|(?:do|does|did|is|are|was|were|has|have|could|would|should|wo)n'?t)\b", re.I)
+# Japanese and Korean put their "not" after what it negates.
+_NEGATIVE_ENDING = re.compile(r"(.+?)(?:ない|ません|않\w*|\b안 ?[함됨하되]\w*)")
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 
 
@@ -34,12 +37,13 @@ class Term(NamedTuple):
 
 def typed(text: str) -> str:
     """With one form for the characters that a keyboard and a typesetter give differently."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAINER).split())
+    return " ".join(as_it_looks(unicodedata.normalize("NFKC", text)).translate(_PLAINER).split())
 
 
 @lru_cache(maxsize=8192)
 def terms_of(text: str) -> tuple[Term, ...]:
-    text = _MEASURE.sub(r"\1 \2", _LOOSE_SIGN.sub(r"\1\2\3", _NEGATED.sub("not", typed(text))))
+    text = _NEGATIVE_ENDING.sub(r"not \1 ", _NEGATED.sub("not", typed(text)))
+    text = _MEASURE.sub(r"\1 \2", _LOOSE_SIGN.sub(r"\1\2\3", text))
     chunks = _UNSPACED.sub(r" \1 ", text).split()
     if len(chunks) == 1 and not any(map(str.isalnum, text)):  # A lone sign is the whole label of a button.
         return tuple(Term(stem(word), text, False) for word in words_of(text))

@@ -4,11 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from pointat.core.lookalikes import as_it_looks
+
 # Signs that are the whole label of a button.
 _SIGNS = {"+": "plus", "-": "minus", "=": "equals", "*": "times", "×": "times", "/": "divide", "÷": "divide"}
 _SIGNS |= {"%": "percent", "<": "previous", ">": "next", "‹": "previous", "›": "next", "«": "first", "»": "last"}
 _SIGNS |= {"?": "help", "...": "more", "$": "currency", ".": "point", "#": "hash"}
 _WORD = re.compile(r"[\u3400-\u9fff]|\d+(?:[.,:]\d+)*|[^\W\d_\u3400-\u9fff]+")
+_FOREIGN = re.compile(r"(?=[^\W\d_])[\u0370-\u1dff\u3040-\u30ff\uac00-\ud7af]")
 FILLER = frozenset(
     {"a", "an", "the", "my", "this", "that", "these", "of", "to", "for", "and", "it", "its", "s", "your"}
 )
@@ -19,8 +22,14 @@ def words_of(text: str) -> tuple[str, ...]:
     """Lower-case words and numbers without accents or punctuation. A Chinese character is a word."""
     if text.strip() in _SIGNS:
         return (_SIGNS[text.strip()],)
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("&", " and "))
-    return tuple(_WORD.findall(re.sub("[\u0300-\u036f]", "", letters)))
+    letters = unicodedata.normalize("NFKD", as_it_looks(text).casefold().replace("&", " and "))
+    # The voicing marks of Japanese are no accents: they make パス another word than バス.
+    return tuple(_WORD.findall(unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))))
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it is mostly in a script of which the text encoder and the glossary know no words."""
+    return 2 * len(_FOREIGN.findall(text)) > sum(map(str.isalpha, text)) - len(re.findall("[\u3400-\u9fff]", text))
 
 
 def plain(text: str) -> str:

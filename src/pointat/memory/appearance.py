@@ -18,12 +18,15 @@ from pointat.memory.pictures import Picture, ground_of, to_png
 
 _PICTURE_SIDE, _TEXT_WIDTH, _TALLEST_TEXT, _LEGIBLE = 48, 192, 96, 10
 _INK = 24
+# Version 1 of the memory's format has no other names for these.
+_STORED_AS: dict[Role, Role] = {"slider": "input", "scroll_bar": "image", "swatch": "image"}
 
 
 def appearance(screen: HashedScene, box: Box) -> tuple[Appearance, Role, Box]:
     """How the element in a box looks, its role, and the box of what was studied."""
     element = _element_in(screen, box)
     form = "picture" if element is None else form_of(element)
+    role = _STORED_AS.get(element.role, element.role) if element else "image"
     line = round(max(screen.scene.line_height, 1), 1)
     if element is None or form in ("picture", "mark"):
         ink = _ink_box(screen.pixels, box, element)
@@ -36,19 +39,19 @@ def appearance(screen: HashedScene, box: Box) -> tuple[Appearance, Role, Box]:
         name = element.text if element and element.role == "icon" else label
         aim, room = _shares(_overlap(ink, box) or ink, frame), room_round(screen.pixels, frame)
         look = Appearance(form, size, line, aim, name, crop=crop, room=room)
-        return look, element.role if element else "image", frame
+        return look, role, frame
     frame = element.box
     # A box on a part of it means that part: a link in a sentence.
     part = None if box.contains(frame.center) else _overlap(box, frame)
     look = Appearance(form, (frame.width, frame.height), line, _shares(part or frame, frame))
     if form == "box":
         # What a field holds is the user's, so only its label is kept.
-        return replace(look, text=screen.masker.mask_read(screen.label_in(frame))), element.role, frame
+        return replace(look, text=screen.masker.mask_read(screen.label_in(frame))), role, frame
     private = bool(_suspects(screen, frame))
     legible = frame.height <= _TALLEST_TEXT and line * _TEXT_WIDTH / frame.width >= _LEGIBLE
     crop = to_png(screen.pixels, frame, _TEXT_WIDTH) if legible and not private else b""
     text = screen.masker.hide(element.text) if private else screen.masker.mask_read(element.text)
-    return replace(look, text=text, digest=screen.masker.digest(element.text), crop=crop), element.role, frame
+    return replace(look, text=text, digest=screen.masker.digest(element.text), crop=crop), role, frame
 
 
 def _element_in(screen: HashedScene, box: Box) -> Element | None:
@@ -74,7 +77,7 @@ def _element_in(screen: HashedScene, box: Box) -> Element | None:
         return captions[0] if captions else nearest
     under = [each for each in screen.elements if each.box.contains(box.center) and each.role != "image"]
     holder = min(under, key=lambda each: _area(each.box), default=None)
-    if holder and form_of(holder) == "box" and _blots(screen.pixels, box, box):
+    if holder and form_of(holder) == "box" and holder.role != "slider" and _blots(screen.pixels, box, box):
         past_its_text = not holder.value or box.left > holder.box.right - 2 * holder.box.height
         return None if past_its_text else holder  # An icon in a field, which was not proposed.
     return holder

@@ -14,7 +14,7 @@ from pointat.language.parser import Parser
 from pointat.language.spelling import spelled_out
 from pointat.language.words import words_of
 from pointat.memory.appearance import appearance
-from pointat.memory.landmarks import has_required
+from pointat.memory.landmarks import has_required, support
 from pointat.memory.lesson import Lesson
 from pointat.memory.masking import Masker, folded
 from pointat.memory.naming import name_of
@@ -42,6 +42,8 @@ class Recollection:
     boxes: tuple[Box, ...]
     """Its element; none if that is gone; several if it cannot be told which."""
     difference: float
+    support: float
+    """The share of its old neighbours that the element has."""
     agreement: float
     """How like its own wording the instruction is."""
     screen: HashedScene
@@ -115,8 +117,9 @@ class Learner:
             found = recognise(lesson.look, screen, partial(self._encoders.shortlist, vectors, scene))
             boxes = tuple(screen.aimed(lesson.look, each) for each in found)
             difference = max((each.difference for each in found), default=0.0)
+            at_home = min((support(lesson.look, each, screen) for each in found), default=0.0)
             agreement = self._encoders.agreement(screen.masker.mask(spelled_out(target)), vectors)
-            recollections.append(Recollection(lesson, boxes, difference, agreement, screen))
+            recollections.append(Recollection(lesson, boxes, difference, at_home, agreement, screen))
         if (used := [each.lesson for each in recollections if each.boxes]) or renewed:
             self.ledger.note_use(used, renewed)
         return recollections

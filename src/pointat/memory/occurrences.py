@@ -12,6 +12,7 @@ from pointat.core.arrays import Pixels
 from pointat.core.boxes import as_boxes, centres, reading_order
 from pointat.core.geometry import Box
 from pointat.core.scene import Element, Scene, Text
+from pointat.core.vocabulary import WORDLESS
 from pointat.memory.lesson import Appearance, Edges, Form
 from pointat.memory.margins import has_grown
 from pointat.memory.masking import Masker, folded
@@ -22,6 +23,7 @@ Shortlist = Callable[[list[int]], list[int]]
 """Picks the elements that are worth comparing pixel by pixel."""
 
 _FIELDS: dict[str, Form] = {"input": "box", "dropdown": "box", "checkbox": "mark", "radio": "mark", "switch": "mark"}
+_FIELDS |= {"slider": "box"}  # Its picture changes as it is used.
 _ZOOMS = (0.3, 4.5)
 
 
@@ -106,7 +108,7 @@ def form_of(element: Element) -> Form:
     # A letter or two may be read as such today and seen as an icon tomorrow.
     small = len(folded(element.text)) < 2 or (len(element.text) <= 3 and squarish)
     lettered = small and not re.fullmatch(r"[\d\u3400-\u9fff]+", element.text)
-    return "picture" if element.role in ("icon", "image") or lettered else "text"
+    return "picture" if element.role in WORDLESS or lettered else "text"
 
 
 def occurrences_of(look: Appearance, screen: HashedScene, shortlist: Shortlist) -> list[Occurrence]:
@@ -135,7 +137,7 @@ def in_reading_order(occurrences: list[Occurrence]) -> list[Occurrence]:
 def _texts(look: Appearance, screen: HashedScene, shortlist: Shortlist, zoom: float) -> Iterator[Occurrence]:
     misread = []
     for element in screen.elements:
-        if element.role in _FIELDS or element.role in ("icon", "image"):
+        if element.role in _FIELDS or element.role in WORDLESS:
             continue
         said = [
             (element.text, element.box),

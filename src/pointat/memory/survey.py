@@ -9,6 +9,8 @@ import numpy as np
 from pointat.core import boxes
 from pointat.core.arrays import Floats
 from pointat.core.geometry import Box
+from pointat.core.scene import Element
+from pointat.core.vocabulary import WORDLESS
 from pointat.language.words import FILLER, words_of
 from pointat.memory.landmarks import ANYWHERE, has_required, holds, is_level
 from pointat.memory.lesson import Appearance, Edges, Landmark, Needs
@@ -79,8 +81,9 @@ class _Survey:
         # A stray dash is more often a stroke of a drawing than a text.
         self._order = [at for at in order if at not in self._own_texts and screen.texts[at].strip("-_.,'|/")]
         away = np.abs(screen.centres - own.centre)
-        level = [at for at in self._order if away[at, 1] < 0.6 * self._line]
-        self._row = sorted(level, key=lambda at: screen.boxes[at, 0])
+        row = screen.scene.row_of(self._element or Element(-1, frame, "image", ""))
+        in_row = boxes.holds(boxes.as_boxes(each.box for each in row), screen.boxes).any(axis=0)
+        self._row = sorted((at for at in self._order if in_row[at]), key=lambda at: screen.boxes[at, 0])
         self._within_reach = (away < np.array(self._pitch) - 0.3 * self._line).all(axis=1)
         """Whether each text may be this element's own: it is on its card, or else nearer than the next twin."""
         card = self._card()
@@ -124,9 +127,9 @@ class _Survey:
     def _question(self) -> list[int]:
         """What a dialog says above its button. The same button under other words does another thing."""
         screen, element = self._screen, self._element
-        if self._look.form not in ("text", "picture") or element is None or element.role in ("icon", "image"):
+        if self._look.form not in ("text", "picture") or element is None or element.role in WORDLESS:
             return []
-        in_dialog = element.role == "button" and element.chances["overlay"] > 0.5
+        in_dialog = element.role == "button" and any(group.role == "dialog" for group in element.groups)
         if not in_dialog and not _ANSWER.match(element.text):
             return []
         above = [at for at in self._order if screen.boxes[at, 3] <= self._own.box[1] and not screen.in_field[at]]

@@ -4,24 +4,31 @@ For each 4 x 4 cell the network says whether it lies in the core of a part, and 
 Cores of neighbours never touch, so connected components are the parts and nothing needs suppressing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 
 import cv2
 import numpy as np
 
-from pointat.core.arrays import Floats, Indices, Mask, Pixels, sigmoid
+from pointat.core.arrays import Floats, Indices, Mask, Pixels, floats, sigmoid
 from pointat.core.boxes import bounds, grown, holds, overlapping, sizes
-from pointat.core.vocabulary import TEXT_ROLES
+from pointat.core.vocabulary import STATES, TEXT_ROLES
 from pointat.runtime.models import Network, model_file
 from pointat.runtime.stages import BLOCK, Maps, Stage
 
 CELL = 4
-ATOMS = ("text", "icon", "checkbox", "radio", "switch")
-FRAMES = ("button", "input", "dropdown", "image")
+ATOMS = ("text", "icon", "checkbox", "radio", "switch", "swatch")
+FRAMES = ("button", "input", "dropdown", "image", "slider", "scroll_bar")
+WINDOW_JOBS = ("close", "minimize", "maximize")
+JOBS = ("none", "text_area", "stepper", "split_button", "expander", *WINDOW_JOBS)
+"""What a part is for, where its kind leaves that open."""
+FINE = {"atom": 5, "frame": 5, "kinds": len(ATOMS), "thumb": 1}
+"""The channels of each cell: a core and four distances for either layer, an atom's kind, and a slider's thumb."""
+COARSE = {"kinds": len(FRAMES), "roles": len(TEXT_ROLES), "states": len(STATES), "jobs": len(JOBS), "margins": 4}
+"""The channels of each 2 x 2 cells. A margin is the log of how far beyond its ink an atom takes a click."""
 
-_CORE, _HEADLINE = 0.4, 40
+_CORE, _HEADLINE, _LARGE = 0.4, 40, 2000
 # How sure the surest cell must be. A false atom is harmless, but a false frame swallows real text.
-_ATOM_PEAK, _FRAME_PEAK = 0.5, 0.72
+_PEAKS = {"atom": 0.5, "frame": 0.72}
 # Only the cheap middle of the network sees far, so a small change leaves most of the other two stages' work standing.
 _REACHES = {"down": 2, "across": 11, "up": 1}
 
@@ -31,19 +38,26 @@ class Parts:
     """One layer of proposals, a row for each."""
 
     boxes: Floats
+    sureness: Floats
+    """The mean probability of its core."""
     kinds: Floats
     """Probabilities over `ATOMS` or `FRAMES`."""
     roles: Floats
     """Probabilities over `TEXT_ROLES`."""
     states: Floats
     """The probability of each of `STATES`."""
+    jobs: Floats
+    """Probabilities over `JOBS`."""
+    margins: Floats
+    """How far beyond each edge of an atom a click still works it."""
+    thumbs: Floats
+    """The x and y of a slider's thumb, and the probability that it has one."""
 
-    def __getitem__(self, rows: Mask) -> "Parts":
-        return Parts(self.boxes[rows], self.kinds[rows], self.roles[rows], self.states[rows])
+    def __getitem__(self, rows: Mask | Indices) -> "Parts":
+        return Parts(*(getattr(self, each.name)[rows] for each in fields(self)))
 
     def __add__(self, other: "Parts") -> "Parts":
-        columns = ("boxes", "kinds", "roles", "states")
-        return Parts(*(np.concatenate([getattr(self, each), getattr(other, each)]) for each in columns))
+        return Parts(*(np.concatenate([getattr(self, each.name), getattr(other, each.name)]) for each in fields(self)))
 
 
 class Detector:
@@ -58,18 +72,9 @@ class Detector:
         size = np.array(pixels.shape[1::-1] * 2, np.float32)
         zoomed = _zoomed(pixels, zoom)
         fine, coarse = (each.transpose(2, 0, 1) for each in self._maps(zoomed))
-        layers = []
-        for first, peak in ((0, _ATOM_PEAK), (5, _FRAME_PEAK)):
-            boxes, rows, columns, owners, weights = _cores(fine[first : first + 5], peak)
-            traits = _means(coarse[:, rows // 2, columns // 2], owners, weights)
-            kinds, roles, states = np.split(traits, np.cumsum([len(FRAMES), len(TEXT_ROLES)]), axis=1)
-            kinds = kinds if first else _means(fine[10:, rows, columns], owners, weights)
-            boxes = (boxes * size / np.array(zoomed.shape[1::-1] * 2, np.float32)).clip(0, size)
-            real = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= 1
-            if not first:
-                real &= ~_scraps(boxes, kinds.argmax(axis=1) == ATOMS.index("text"))
-            layers.append(Parts(boxes[real], _softmax(kinds[real]), _softmax(roles[real]), sigmoid(states[real])))
-        return _whole_lines(layers[0]), layers[1]
+        stretch = floats(size / (zoomed.shape[1::-1] * 2))
+        atoms, frames = (_layer(name, _split(fine, FINE), coarse, stretch, size) for name in ("atom", "frame"))
+        return _whole_lines(atoms[~_scraps(atoms.boxes, atoms.kinds.argmax(axis=1) == ATOMS.index("text"))]), frames
 
     def _maps(self, pixels: Pixels) -> Maps:
         height, width = pixels.shape[:2]
@@ -88,6 +93,34 @@ def _zoomed(pixels: Pixels, zoom: float) -> Pixels:
         size = [max(round(side * step), 1) for side in pixels.shape[1::-1]]
         pixels, zoom = np.asarray(cv2.resize(pixels, size), np.uint8), zoom / step
     return pixels
+
+
+def _split(channels: Floats, layout: dict[str, int]) -> dict[str, Floats]:
+    return dict(zip(layout, np.split(channels, np.cumsum([*layout.values()])), strict=False))
+
+
+def _layer(name: str, fine: dict[str, Floats], coarse: Floats, stretch: Floats, size: Floats) -> Parts:
+    boxes, rows, columns, owners, weights = _cores(fine[name], _PEAKS[name])
+    # The middle of a large frame says little, and is most of its cells.
+    some = (np.bincount(owners)[owners] < _LARGE) | ((rows + 3 * columns) % 7 == 0)
+    traits = _split(_means(coarse[:, rows[some] // 2, columns[some] // 2], owners[some], weights[some]).T, COARSE)
+    kinds = _means(fine["kinds"][:, rows, columns], owners, weights) if name == "atom" else traits["kinds"].T
+    heat = sigmoid(fine["thumb"][0, rows, columns])
+    parts = Parts(
+        (boxes * stretch).clip(0, size),
+        floats(np.bincount(owners, weights) / np.bincount(owners)),
+        _softmax(kinds),
+        _softmax(traits["roles"].T),
+        sigmoid(traits["states"].T),
+        _softmax(traits["jobs"].T),
+        np.expm1(traits["margins"].T.clip(0, 8)) * stretch,
+        _means(
+            floats([(columns + 0.5) * CELL * stretch[0], (rows + 0.5) * CELL * stretch[1], heat]),
+            owners,
+            heat**4 + 1e-30,
+        ),
+    )
+    return parts[sizes(parts.boxes).min(axis=1) >= 1]
 
 
 def _cores(maps: Floats, peak: float) -> tuple[Floats, Indices, Indices, Indices, Floats]:
@@ -127,8 +160,7 @@ def _whole_lines(atoms: Parts) -> Parts:
         if first != second and max(heights[first], heights[second]) < 1.5 * min(heights[first], heights[second]):
             boxes[first, ::2] = bounds(boxes[[first, second]])[::2]
             whole[whole == second] = first
-    kept = np.unique(whole)
-    return Parts(boxes[kept], atoms.kinds[kept], atoms.roles[kept], atoms.states[kept])
+    return replace(atoms, boxes=boxes)[np.unique(whole)]
 
 
 def _means(values: Floats, owners: Indices, weights: Floats) -> Floats:

@@ -5,13 +5,14 @@ from typing import cast
 
 import numpy as np
 
-from pointat.core.arrays import Floats, Pixels
+from pointat.core.arrays import Floats, Pixels, floats
 from pointat.core.boxes import as_boxes, bounds, grown, reading_order
 from pointat.core.colors import Paint
-from pointat.core.geometry import Box
+from pointat.core.geometry import NO_MARGINS, Box
 from pointat.core.scene import Element
-from pointat.core.vocabulary import SORTS, STATES, TEXT_ROLES, Role
+from pointat.core.vocabulary import SORTS, STATES, TEXT_ROLES, Role, Subrole
 from pointat.perception.crops import cut
+from pointat.perception.detector import JOBS, WINDOW_JOBS
 from pointat.perception.icons import NO_ICON, Glyphs
 from pointat.perception.paints import paints_of
 from pointat.perception.pieces import BOXES, MARKS, Piece, boxes_of
@@ -19,6 +20,14 @@ from pointat.perception.pieces import BOXES, MARKS, Piece, boxes_of
 # A share of the contrast that the field's ground allows. What is typed has more.
 _PLACEHOLDER = 0.62
 _SHORTEST_CUT = 14
+# The detector's jobs that make each, and the roles that can have it.
+_SUBROLES: dict[Subrole, tuple[list[int], tuple[Role, ...]]] = {
+    "text_area": ([JOBS.index("text_area")], ("input",)),
+    "stepper": ([JOBS.index("stepper")], ("input",)),
+    "split_button": ([JOBS.index("split_button")], ("button", "icon")),
+    "expander": ([JOBS.index("expander")], ("icon",)),
+    "window_control": (list(map(JOBS.index, WINDOW_JOBS)), ("icon",)),
+}
 
 
 def elements_of(pixels: Pixels, pieces: list[Piece], glyphs: Glyphs, names: Sequence[str]) -> tuple[Element, ...]:
@@ -26,7 +35,8 @@ def elements_of(pixels: Pixels, pieces: list[Piece], glyphs: Glyphs, names: Sequ
     first_lines = (piece.words[0].boxes[0] if piece.kind == "text" else piece.box for piece in pieces)
     pieces = [pieces[at] for at in reading_order(as_boxes(first_lines))]
     ids: dict[Piece | None, int] = {piece: at for at, piece in enumerate(pieces)}
-    framed = np.array([piece.kind in ("button", *BOXES) for piece in pieces], bool)
+    framed = np.array([piece.kind in ("button", "swatch", *BOXES) for piece in pieces], bool)
+    size = floats(pixels.shape[1::-1] * 2)
     paints = paints_of(pixels, boxes_of(pieces), as_boxes(map(_face, pieces)), framed)
     focused = _focused(pixels, [piece for piece in pieces if piece.kind == "input"])
 
@@ -36,22 +46,32 @@ def elements_of(pixels: Pixels, pieces: list[Piece], glyphs: Glyphs, names: Sequ
         value = " ".join(text.string for text in piece.words if text.source == "value")
         if role == "icon":
             said = [names[guess] for guess in glyphs.guesses[piece.glyph, :2] if guess != NO_ICON]
-        checked, disabled, _ = (piece.states > 0.5).tolist()
+        elif role == "swatch":
+            said.append(paint.color)
+        elif role == "scroll_bar":
+            said.append("vertical" if box.height > box.width else "horizontal")
+        checked, disabled, *_ = (piece.states > 0.5).tolist()
+        subroles = {name: float(piece.jobs[jobs].sum()) * (role in roles) for name, (jobs, roles) in _SUBROLES.items()}
         placeholder = role == "input" and bool(value) and not disabled and _is_faint(pixels, piece, paint)
         return Element(
             ids[piece],
             box,
             role,
             text=said[0] if said else value,
-            value=value if role in BOXES else None,
+            value=(value or " ".join(each.words[0].string for each in piece.lines)) if role in BOXES else None,
             checked=(checked or (role != "switch" and _is_marked(pixels, box))) if role in MARKS else None,
             disabled=disabled,
+            subrole=next((name for name, chance in subroles.items() if chance > 0.5), None),
+            share=piece.share,
+            margins=NO_MARGINS
+            if piece.area is None
+            else box.margins_to(Box.around(*piece.area.clip(0, size).tolist())),
             focused=piece in focused,
             color=None if role == "image" else paint.color,
             cut=not placeholder and _is_cut(piece, role),
             placeholder=placeholder,
             texts=tuple(piece.words),
-            chances=dict(zip(SORTS + STATES, piece.sorts.tolist() + piece.states.tolist(), strict=True)),
+            chances=dict(zip(SORTS + STATES, piece.sorts.tolist() + piece.states.tolist(), strict=True)) | {**subroles},
             glyph=glyphs[piece.glyph] if piece.glyph >= 0 else None,
             caption=ids.get(piece.caption),
             holder=ids.get(piece.holder),
@@ -70,7 +90,7 @@ def _role(piece: Piece) -> Role:
 
 def _face(piece: Piece) -> Box | Floats:
     """Where its ink is."""
-    if piece.kind in ("text", "button", *BOXES):
+    if piece.kind in ("text", "button", "swatch", *BOXES):
         if own := [text for text in piece.words if text.source in ("own", "value")]:
             return own[0].boxes[0]
         inset = min(piece.box[2:] - piece.box[:2]) / 4

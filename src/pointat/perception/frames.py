@@ -1,30 +1,67 @@
-"""Checking fields against the pixels. The middle of a wide input looks like any band, so the detector errs on both."""
+"""Checking frames against the pixels. The middle of a wide input looks like any band, so the detector errs on both."""
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from pointat.core.arrays import Floats, Pixels
-from pointat.core.boxes import holds, sizes
+from pointat.core.boxes import bounds, grown, holds, overlapping, sizes
 from pointat.core.vocabulary import TEXT_ROLES
-from pointat.perception.detector import FRAMES, Parts
+from pointat.perception.crops import cut
+from pointat.perception.detector import FRAMES, JOBS, Parts
 
 _FIELDS = [FRAMES.index("input"), FRAMES.index("dropdown")]
-SAME_SHADE = 7
+_SAME_SHADE = 7
+# Set on crawled applications: how sure its core is, how much of a field it spans, and how sure a slider's thumb is.
+_SURE, _SEEN, _THUMB = 0.63, 0.25, 0.45
 
 
-def mended_fields(pixels: Pixels, frames: Parts, atoms: Parts) -> tuple[Parts, Parts]:
-    """The other frames, and the fields: stretched to their real ends, their scraps made one, and none without ends."""
-    boxes, fields = frames.boxes.copy(), np.isin(frames.kinds.argmax(axis=1), _FIELDS)
+def mended(pixels: Pixels, frames: Parts, atoms: Parts) -> Parts:
+    """Without those that the pixels do not bear out, and with the rest at their real ends."""
+    kinds = np.array(FRAMES)[frames.kinds.argmax(axis=1)]
+    sliders = frames[(kinds == "slider") & (frames.thumbs[:, 2] > _THUMB)]  # A progress bar has no thumb.
+    bars = _scroll_bars(pixels[..., 1], frames[kinds == "scroll_bar"])
+    return frames[np.isin(kinds, ("button", "image"))] + _fields(pixels, frames, atoms) + sliders + bars
+
+
+def _fields(pixels: Pixels, frames: Parts, atoms: Parts) -> Parts:
+    """Their scraps are made one."""
+    frames = frames[np.isin(frames.kinds.argmax(axis=1), _FIELDS) & (frames.sureness > _SURE)]
+    boxes, is_area = frames.boxes.copy(), frames.jobs.argmax(axis=1) == JOBS.index("text_area")
     values = atoms.boxes[atoms.kinds[:, 0] * atoms.roles[:, TEXT_ROLES.index("value")] > 0.5]
-    real = fields & holds(boxes, values).any(axis=1)
-    for at in np.flatnonzero(fields):
-        boxes[at] = _stretched(pixels[..., 1], boxes[at])
+    real = holds(boxes, values).any(axis=1)
+    for at in range(len(boxes)):
+        boxes[at] = (_flooded if is_area[at] else _stretched)(pixels[..., 1], boxes[at])
         real[at] |= _has_ends(pixels[..., 1], boxes[at])
     widths, heights = sizes(boxes).T
+    real &= is_area | (sizes(frames.boxes)[:, 0] > _SEEN * widths)
     rank = np.argsort(np.lexsort((sizes(frames.boxes)[:, 0], widths.round(-1))))
     scrap = holds(boxes, boxes) & (rank[:, None] > rank) & (heights[:, None] < 1.5 * heights)
-    return frames[~fields], replace(frames, boxes=boxes)[real & ~scrap[real].any(axis=0)]
+    return replace(frames, boxes=boxes)[real & ~scrap[real].any(axis=0)]
+
+
+def _scroll_bars(shades: Pixels, bars: Parts) -> Parts:
+    """A long trough is seen in pieces, and the rim of any blank pane is like one. A real one has a thumb."""
+    boxes, whole = bars.boxes.copy(), np.ones(len(bars.boxes), bool)
+    is_upright = np.diff(sizes(boxes))[:, 0] > 0
+    reach = 3 * sizes(boxes).min(axis=1)
+    reaches = grown(boxes, np.where(is_upright, -reach / 8, reach), np.where(is_upright, reach, -reach / 8))
+    for later, earlier in zip(*overlapping(reaches, reaches), strict=True):
+        if earlier < later and is_upright[earlier] == is_upright[later] and whole[earlier]:
+            boxes[later], whole[earlier] = bounds(boxes[[earlier, later]]), False
+    for at in np.flatnonzero(whole):
+        strip = cut(shades, *boxes[at].tolist())
+        whole[at] = _has_a_thumb(strip if is_upright[at] else strip.T)
+    return replace(bars, boxes=boxes)[whole]
+
+
+def _has_a_thumb(strip: Pixels) -> bool:
+    """Whether some line down its middle has two long stretches of unlike shades."""
+    length, width = strip.shape
+    middle = np.sort(strip[:, width // 4 : width - width // 4], axis=0)
+    some = min(max(width, length // 25), length // 3)
+    return bool((middle[-1 - some] - middle[some]).max() >= 2 * _SAME_SHADE)
 
 
 def _stretched(shades: Pixels, box: Floats) -> Floats:
@@ -33,7 +70,7 @@ def _stretched(shades: Pixels, box: Floats) -> Floats:
     slack, middle = max((bottom - top) // 6, 3), min((left + right) // 2, shades.shape[1] - 1)
     band = shades[max(top - slack, 0) : top + slack + 1].astype(np.int16)
     fill = band[-1]
-    inside = (np.abs(fill - fill[middle]) < SAME_SHADE) & (np.abs(band - fill).max(axis=0) >= SAME_SHADE)
+    inside = (np.abs(fill - fill[middle]) < _SAME_SHADE) & (np.abs(band - fill).max(axis=0) >= _SAME_SHADE)
     breaks = np.flatnonzero(~inside)
     before, after = breaks[breaks <= middle], breaks[breaks >= middle]
     if not len(before) or not len(after):  # A band that leaves the screen is a row, with no ends to find.
@@ -41,12 +78,25 @@ def _stretched(shades: Pixels, box: Floats) -> Floats:
     return np.array([min(box[0], before[-1]), box[1], max(box[2], after[0]), box[3]], np.float32)
 
 
+def _flooded(shades: Pixels, box: Floats) -> Floats:
+    """The blank ground that a text area lies on. Of a large one, the detector sees only what is near an edge."""
+    left, top, right, bottom = box.round().astype(int).tolist()
+    seen = shades[top:bottom, left:right]
+    if not seen.size:
+        return box
+    rows, columns = np.nonzero(seen == np.bincount(seen.ravel()).argmax())
+    seed = left + int(columns[len(rows) // 2]), top + int(rows[len(rows) // 2])
+    filled, _, _, (x, y, width, height) = cv2.floodFill(shades.copy(), None, seed, 0, 2, 2, cv2.FLOODFILL_FIXED_RANGE)
+    is_closed = filled > 0.7 * width * height and width * height < 0.95 * shades.size
+    return bounds(np.array([box, (x, y, x + width, y + height)], np.float32)) if is_closed else box
+
+
 def _has_ends(shades: Pixels, box: Floats) -> bool:
     """Whether a side is drawn at both ends, or an underline stops at both."""
     left, top, right, bottom = box.round().astype(int).tolist()
     reach, quarter = min(max((bottom - top) // 2, 6), 24), (bottom - top) // 4
     ends = [shades[:, max(x - reach, 0) : x + reach] for x in (left, right)]
-    if all((np.ptp(end[top + quarter : bottom - quarter], axis=1) >= SAME_SHADE - 2).mean() > 0.85 for end in ends):
+    if all((np.ptp(end[top + quarter : bottom - quarter], axis=1) >= _SAME_SHADE - 2).mean() > 0.85 for end in ends):
         return True
-    start, stop = (np.ptp(end[max(bottom - 4, 0) : bottom + 4], axis=0) >= SAME_SHADE for end in ends)
+    start, stop = (np.ptp(end[max(bottom - 4, 0) : bottom + 4], axis=0) >= _SAME_SHADE for end in ends)
     return bool(start[-1] and stop[0] and not start[0] and not stop[-1])

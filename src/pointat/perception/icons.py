@@ -38,6 +38,16 @@ class Glyphs:
     def __getitem__(self, row: int) -> Glyph:
         return Glyph(self.vectors[row], self.guesses[row], self.chances[row])
 
+    def with_guess(self, concepts: Indices, weights: Floats) -> Self:
+        """Each with that share of its chances given to a concept, which may take the place of its last guess."""
+        guesses, chances = self.guesses.copy(), self.chances * (1 - weights[:, None])
+        for row in np.flatnonzero(weights):
+            at = next(iter(np.flatnonzero(guesses[row] == concepts[row])), -1)
+            guesses[row, at], chances[row, at] = concepts[row], chances[row, at] + weights[row]
+            order = np.argsort(-chances[row], kind="stable")
+            guesses[row], chances[row] = guesses[row, order], chances[row, order]
+        return type(self)(self.vectors, guesses, chances)
+
 
 class IconEncoder:
     def __init__(self, threads: int | None, device: str = "cpu") -> None:

@@ -3,13 +3,15 @@
 import numpy as np
 
 from pointat.core.arrays import Floats, Indices, Mask, floats
-from pointat.core.boxes import as_boxes, centres, grown, overlapping, pair_gaps
+from pointat.core.boxes import as_boxes, centres, grown, overlapping, pair_gaps, sizes
 from pointat.core.vocabulary import SORTS, STATES
 from pointat.perception.pieces import BOXES, MARKS, Piece, boxes_of
 from pointat.perception.structure.ruling import alike
 
 # In line heights.
 _FARTHEST, _CLOSE = 100, 3.5
+_CAPTIONED = (*BOXES, "slider", "swatch")
+"""Their labels are before or above them."""
 _UNLIKE_LABELS = [SORTS.index(name) for name in ("tab", "menu_item", "button", "prose", "heading")]
 
 
@@ -35,8 +37,9 @@ def _join_fields(pieces: list[Piece], line: float) -> None:
 
 def _label_fields(pieces: list[Piece], line: float) -> None:
     """Each text labels at most one field, the cheapest pairs first. A field's next best text is kept as a guess."""
-    fields = [piece for piece in pieces if piece.kind in MARKS + BOXES]
-    texts = [piece for piece in pieces if piece.kind == "text"]
+    fields = [piece for piece in pieces if piece.kind in MARKS + _CAPTIONED]
+    written = {text for piece in fields for text in piece.lines}
+    texts = [piece for piece in pieces if piece.kind == "text" and piece not in written]
     reach = grown(boxes_of(fields), _CLOSE * line, 2 * line) - floats([_FARTHEST * line, 0, 0, 0])
     rows, columns = overlapping(reach, boxes_of(texts))
     costs = _label_costs(fields, texts, rows, columns, line)
@@ -65,6 +68,9 @@ def _label_costs(fields: list[Piece], texts: list[Piece], rows: Indices, columns
     over = (centres(theirs)[:, 1] < ours[:, 1] + 0.3 * line) & (down < 1.8) & (across < 0)
     above = np.where(over, 0.7 + 1.2 * down.clip(0) + 0.6 * (indent - 0.8).clip(0), np.inf)
     boxed = np.minimum(np.where(before, beside + 0.5 + np.minimum(0.12 * across, 0.9 + 0.05 * across), np.inf), above)
+    # An upright slider stands on its label.
+    stands = (kinds == "slider") & (sizes(ours)[:, 1] > sizes(ours)[:, 0]) & (theirs[:, 1] > ours[:, 3] - line)
+    boxed = np.minimum(boxed, np.where(stands & (across < 0), 0.7 + 1.2 * down.clip(0), np.inf))
     leading = _have_leading_labels(fields, rows, np.where(beside < 0.6, across, np.inf), before, line)[rows]
     near = np.where(across < _CLOSE, 0.3 * across, np.inf)
     far = np.where(kinds == "switch", 1, 2.8) + 0.02 * across
@@ -72,7 +78,7 @@ def _label_costs(fields: list[Piece], texts: list[Piece], rows: Indices, columns
     unlikely = np.array([text.sorts[_UNLIKE_LABELS].sum() for text in texts])[columns]
     wordless = np.array([not any(map(str.isalpha, text.words[0].string)) for text in texts], bool)[columns]
     colon = np.array([text.words[0].string.endswith((":", "：")) for text in texts], bool)[columns]
-    costs = np.where(np.isin(kinds, BOXES), boxed + 3 * unlikely - colon, marked + 1.5 * unlikely) + 2 * wordless
+    costs = np.where(np.isin(kinds, _CAPTIONED), boxed + 3 * unlikely - colon, marked + 1.5 * unlikely) + 2 * wordless
     layers = [np.array([piece.states[STATES.index("overlay")] for piece in group]) for group in (fields, texts)]
     return np.asarray(costs + 2 * (layers[0][rows] - layers[1][columns]) ** 2, np.float32)
 

@@ -10,10 +10,9 @@ from pointat.core.boxes import grown, overlapping, sizes
 from pointat.core.memo import Memo, pixels_key
 from pointat.core.scene import Scene
 from pointat.perception.crops import LINE_MARGIN
-from pointat.perception.detector import ATOMS, Detector, Parts
+from pointat.perception.detector import ATOMS, WINDOW_JOBS, Detector, Parts
 from pointat.perception.elements import elements_of
-from pointat.perception.fields import FieldJudge
-from pointat.perception.frames import mended_fields
+from pointat.perception.frames import mended
 from pointat.perception.icons import NO_ICON, Glyphs, IconEncoder
 from pointat.perception.labels import link_labels
 from pointat.perception.links import inline_links
@@ -27,8 +26,11 @@ SCREENS_KEPT = 4
 # The detector is at ease up to this scale. Denser screens are shrunk to `_WORKING_SCALE` for it.
 _NATIVE_SCALE, _WORKING_SCALE = 1.5, 1.15
 _MARK_SHAPES = {"checkbox": ("square", "checkbox"), "radio": ("circle", "radio button")}
+_WINDOW_CONCEPTS = ("close", "minimise", "maximise")
+"""The icon network's names for `WINDOW_JOBS`."""
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _SMALLEST_LINE, _CHEAP_AREA, _CLOSEST = 11.5, 1_200_000, 1.5
+_SURE_SWATCH = 0.9
 _TINY_AREA, _TINY_ZOOMS = 60_000, (1.5, 1.25, 1.0)
 
 
@@ -53,7 +55,7 @@ class Perceiver:
         self.detect, self.read = Detector(threads, device), Reader(threads, device)
         self.encode = IconEncoder(threads, device)
         self._marks = {kind: [self.encode.names.index(name) for name in names] for kind, names in _MARK_SHAPES.items()}
-        self._judge = FieldJudge()
+        self._window_controls = np.array([self.encode.names.index(name) for name in _WINDOW_CONCEPTS])
         self._recent = Memo(lambda screens: map(self._perceive, screens), pixels_key, SCREENS_KEPT)
 
     def __call__(self, pixels: Pixels) -> Scene:
@@ -62,20 +64,21 @@ class Perceiver:
     def _perceive(self, pixels: Pixels) -> Scene:
         scale, atoms, frames, lines = look = self.look(pixels)
         line = look.line
-        others, fields = mended_fields(pixels, frames, atoms)
-        frames = others + self._judge(pixels, fields, atoms, line)
+        frames = mended(pixels, frames, atoms)
 
         # A bold B or an x is a letter and an icon at once, so a doubtful or a small atom is read both ways.
         width, height = sizes(atoms.boxes).T
         read = {at: each for at, each in lines.items() if each.certainty > 0.5 or _is_unread(atoms, at, each)}
         digits = np.array([at in read and read[at].text.isdigit() for at in range(len(width))], bool)
         lettered = (atoms.kinds[:, 0] > 0.5) & (width < 1.6 * height) & ~digits
-        pictures = np.flatnonzero((atoms.kinds[:, ATOMS.index("icon")] > 0.15) | lettered)
+        drawn = atoms.kinds[:, ATOMS.index("icon")] + atoms.kinds[:, ATOMS.index("swatch")] > 0.15
+        pictures = np.flatnonzero(drawn | lettered)
         glyphs = self.encode(pixels, atoms.boxes[pictures])
 
         latin = not any(len(each.text) > 1 and _IDEOGRAPH.search(each.text) for each in read.values())
         wordless = np.array([_is_wordless(lines.get(at), latin) for at in pictures.tolist()], bool)
         atoms.kinds[pictures] = self._reconsidered(atoms.kinds[pictures], glyphs, wordless)
+        glyphs = self._named_by_place(glyphs, atoms.jobs[pictures][:, -len(WINDOW_JOBS) :])
         pieces = assemble(atoms, frames, read, {at: row for row, at in enumerate(pictures.tolist())}, line)
         links = linked(pieces, [link for at in read for link in inline_links(pixels, atoms.boxes[at], lines[at])])
         pieces = wrapped(pixels, pieces)
@@ -110,12 +113,21 @@ class Perceiver:
         lines = self.read(pixels, _clear_of_icons(atoms)[texts])
         return Proposals(scale, atoms, frames, dict(zip(texts.tolist(), lines, strict=True)))
 
+    def _named_by_place(self, glyphs: Glyphs, jobs: Floats) -> Glyphs:
+        """A window's controls may be three dots, or a dash and a square. Only where they stand says what they do."""
+        sure = jobs.max(axis=1) * (jobs.max(axis=1) > 0.5)
+        return glyphs.with_guess(self._window_controls[jobs.argmax(axis=1)], 0.9 * sure)
+
     def _reconsidered(self, kinds: Floats, glyphs: Glyphs, wordless: Mask) -> Floats:
         """The detector's guesses, with what the reader and the icon encoder made of each atom."""
         # What cannot be read, and looks like an icon, is one.
         moved = kinds[:, 0] * wordless * (1 - (glyphs.chances * (glyphs.guesses == NO_ICON)).sum(axis=1)) * 0.9
         kinds[:, 0] -= moved
         kinds[:, ATOMS.index("icon")] += moved
+        # A swatch is only a colour, so an icon taken for one would lose its name.
+        doubted = kinds[:, ATOMS.index("swatch")] * (kinds[:, ATOMS.index("swatch")] < _SURE_SWATCH)
+        kinds[:, ATOMS.index("swatch")] -= doubted
+        kinds[:, ATOMS.index("icon")] += doubted
         # A bare square or ring is likely to be a checkbox or a radio button.
         for kind, concepts in self._marks.items():
             kinds[:, ATOMS.index(kind)] *= 1 + 8 * (glyphs.chances * np.isin(glyphs.guesses, concepts)).sum(axis=1)

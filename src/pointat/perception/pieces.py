@@ -4,19 +4,23 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pointat.core.arrays import Floats
-from pointat.core.boxes import as_boxes, gaps, held_by, holding, sizes
+from pointat.core.arrays import Floats, floats
+from pointat.core.boxes import as_boxes, gaps, held_by, holding, holds, sizes
 from pointat.core.geometry import Box
 from pointat.core.scene import Text
 from pointat.core.vocabulary import SORTS, TEXT_ROLES, TextSource
-from pointat.perception.detector import ATOMS, FRAMES, Parts
+from pointat.perception.detector import ATOMS, FRAMES, JOBS, Parts
 from pointat.perception.reader import UNREAD, Line
+from pointat.perception.sliders import share_of
 
 _AS_SORT = {name: np.eye(len(SORTS), dtype=np.float32)[at] for at, name in enumerate(SORTS)}
 _ATOM_SORTS = np.stack([_AS_SORT[name] for name in ATOMS[1:]])
 _FRAME_SORTS = np.stack([_AS_SORT[name] for name in FRAMES])
 MARKS, BOXES = ("checkbox", "radio", "switch"), ("input", "dropdown")
 _CLEAR = 0.95
+_NO_JOB = np.eye(len(JOBS), dtype=np.float32)[JOBS.index("none")]
+# In lines. A text area that holds more, or is taller, is a document: its lines are things to click.
+_FIELD_LINES, TALLEST_FIELD = 6, 10
 
 
 @dataclass(eq=False, slots=True)
@@ -35,6 +39,16 @@ class Piece:
     """For an icon, the text that stands with it as one control."""
     holder: "Piece | None" = None
     """For an icon, the field that it lies in. For a text, the field that it labels."""
+    jobs: Floats = field(default_factory=_NO_JOB.copy)
+    area: Floats | None = None
+    """What takes the click, where that is more than its box."""
+    share: float | None = None
+    lines: "list[Piece]" = field(default_factory=list)
+    """Those of a document, which stay pieces of their own."""
+
+    @property
+    def job(self) -> str:
+        return JOBS[self.jobs.argmax()]
 
     def text(self, source: TextSource) -> Text:
         """Its words, as they would speak for another piece."""
@@ -44,18 +58,21 @@ class Piece:
 def assemble(atoms: Parts, frames: Parts, texts: dict[int, Line], glyphs: dict[int, int], line: float) -> list[Piece]:
     """`texts` and `glyphs` are keyed by atom. `line` is the usual height of a line of text."""
     pieces = []
-    for at, (box, kinds, roles, states) in enumerate(
-        zip(atoms.boxes, atoms.kinds, atoms.roles, atoms.states, strict=True)
-    ):
+    areas = atoms.boxes + atoms.margins * floats([-1, -1, 1, 1])
+    for at, (box, kinds) in enumerate(zip(atoms.boxes, atoms.kinds, strict=True)):
         kind, sorts = ATOMS[kinds.argmax()], kinds[1:] @ _ATOM_SORTS
-        sorts[: len(TEXT_ROLES)] = kinds[0] * roles
+        sorts[: len(TEXT_ROLES)] = kinds[0] * atoms.roles[at]
         read = texts.get(at)
         words = [_own(read.text, box, clear=read.weakest > _CLEAR)] if read and read.text else []
         if kind != "text" or words:
-            pieces.append(Piece(box, kind, sorts, states, words, glyphs.get(at, -1)))
+            area = areas[at] if kind in ("text", "icon") else None
+            pieces.append(
+                Piece(box, kind, sorts, atoms.states[at], words, glyphs.get(at, -1), jobs=atoms.jobs[at], area=area)
+            )
     pieces = _framed(pieces, frames, line)
+    written = {text for piece in pieces for text in piece.lines}
     for piece in pieces:
-        if piece.kind == "text" and piece.sorts[SORTS.index("value")] > 0.8:
+        if piece.kind == "text" and piece.sorts[SORTS.index("value")] > 0.8 and piece not in written:
             # A placeholder with no frame to be seen is an input all the same.
             piece.kind, piece.words = "input", [piece.text("value")]
             piece.sorts = (piece.sorts + _AS_SORT["input"]) / 2
@@ -89,7 +106,7 @@ def boxes_of(pieces: list[Piece]) -> Floats:
 
 def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
     """Frames take in what they hold, the smallest first."""
-    inside, taken, made = held_by(frames.boxes, boxes_of(atoms)), set(), []
+    inside, taken, made = held_by(frames.boxes, boxes_of(atoms)), set[Piece](), list[Piece]()
     for at in np.argsort(sizes(frames.boxes).prod(axis=1), kind="stable"):
         kind, (width, height) = FRAMES[frames.kinds[at].argmax()], sizes(frames.boxes)[at]
         held = [atoms[index] for index in inside[at] if atoms[index] not in taken]
@@ -97,10 +114,15 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
             (atom for atom in held if atom.kind == "text"), key=lambda text: (text.box[1] // line, text.box[0])
         )
         icons = [atom for atom in held if atom.kind == "icon"]
-        frame = Piece(frames.boxes[at], kind, frames.kinds[at] @ _FRAME_SORTS, frames.states[at])
-        if min(width, height) < 0.9 * line:
+        frame = Piece(frames.boxes[at], kind, frames.kinds[at] @ _FRAME_SORTS, frames.states[at], jobs=frames.jobs[at])
+        if kind in ("slider", "scroll_bar"):
+            if max(width, height) > 2 * max(line, min(width, height)):
+                made.append(frame)
+                frame.share = share_of(frame.box.tolist(), frames.thumbs[at, :2], line) if kind == "slider" else None
+                taken.update(atom for atom in held if atom.kind != "text" and kind == "slider")
+        elif min(width, height) < 0.9 * line:
             continue
-        if kind == "image":
+        elif kind == "image":
             made += [frame] if not icons or min(width, height) > 3 * line else []
         elif kind == "button":
             # Several things side by side are a group of buttons, and a lone icon is its own best box.
@@ -111,14 +133,27 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
                 taken.update(texts)
                 made.append(frame)
                 for icon in icons:
-                    icon.caption = frame
-        elif width > 1.5 * line and len(texts) <= 6 and not any(atom.kind in MARKS for atom in held):
+                    icon.caption, icon.area = frame, frame.box
+            elif len(held) == len(icons) == 1:
+                icons[0].area = frame.box
+        elif width < 1.5 * line or any(atom.kind in MARKS for atom in held) or _is_a_pane(frame, made):
+            continue
+        elif len(texts) > _FIELD_LINES or height > TALLEST_FIELD * line:
+            frame.lines = texts
+            made += [frame] * (frame.job == "text_area")
+        else:
             frame.words = [text.text("label" if _floats(text, texts, frame) else "value") for text in texts]
             taken.update(texts)
             made.append(frame)
             for icon in icons:
                 icon.holder = icon.holder or frame
     return [atom for atom in atoms if atom not in taken] + made
+
+
+def _is_a_pane(frame: Piece, smaller: list[Piece]) -> bool:
+    """A text area holds no controls."""
+    controls = boxes_of([each for each in smaller if each.kind in ("button", "slider", *BOXES)])
+    return frame.job == "text_area" and bool(holds(frame.box[None], controls).any())
 
 
 def _floats(text: Piece, texts: list[Piece], field: Piece) -> bool:

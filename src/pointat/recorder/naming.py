@@ -8,6 +8,7 @@ from pointat.automation.ink import differs
 from pointat.core.errors import InputError
 from pointat.core.geometry import Box, Point
 from pointat.core.scene import Element
+from pointat.core.vocabulary import WORDLESS
 from pointat.finder.finder import Finder
 from pointat.finder.picking import gap
 from pointat.recorder.events import Still
@@ -61,7 +62,7 @@ class Namer:
             return None
         known = {each.text for each in self._finder.parse(earlier.pixels).elements}
         scene = self._finder.parse(later.pixels)
-        fresh = [each for each in scene.elements if each.text not in known and each.role not in ("icon", "image")]
+        fresh = [each for each in scene.elements if each.text not in known and each.role not in WORDLESS]
         fresh.sort(key=lambda each: each.text in self._seen)  # What a menu had covered proves less.
         far = fresh
         # A tooltip may come late, and so seem to be the click's doing. A menu has more to say.

@@ -14,7 +14,7 @@ from pointat.core.boxes import centres
 from pointat.core.geometry import Box
 from pointat.core.parse import Parse
 from pointat.core.scene import Element, Scene
-from pointat.core.target import Anchor, Target
+from pointat.core.target import FIELD_ROLES, Anchor, Target
 from pointat.core.vocabulary import GroupRole
 from pointat.language.spelling import spelled_out
 from pointat.verification import traits
@@ -87,7 +87,7 @@ class Anchors:
         }
         # An icon goes with its caption. A label goes with its field if that is what the role asks for.
         chosen = [each for each, _ in likely if each.caption not in chances]
-        wants_field = name.role in ("input", "dropdown", "checkbox", "radio", "switch", "slider")
+        wants_field = name.role in FIELD_ROLES
         labels = {each.holder: each.id for each in chosen if each.role != "icon" and each.holder in chances}
         dropped = set(labels.values() if wants_field else labels)
         return [Referent(each.box, each, chance=chances[each.id]) for each in chosen if each.id not in dropped]

@@ -9,7 +9,8 @@ from pointat.language.dictionary import Dictionary
 from pointat.language.terms import Term, terms_of, typed
 from pointat.language.thesaurus import Expression, expressions_of
 
-NEGATIONS = frozenset({"not", "no", "never", "without", "unable", "nicht", "kein", "pas", "не", "不", "未"})
+_NEGATIONS = "not no never without unable nicht kein pas не без μη μην δεν χωρίς לא אל ללא בלי لا عدم بدون 不 未"
+NEGATIONS = frozenset(_NEGATIONS.casefold().split())
 _ARTICLES = "a an the my your our this that these those it its i me all"
 _LINKS = "of to for and or as at by with from in on into is are be been was were has have"
 _GRAMMAR = frozenset(f"{_ARTICLES} {_LINKS}".split())

@@ -75,8 +75,8 @@ class Verifier:
             return _covered(element)
         if element.id < 0:
             return verdict
-        # A click on its label works a checkbox, and does nothing to a slider.
-        binds = parse.stated or not target.words or (target.role, element.role) == ("slider", "text")
+        # People call much a button, but nothing else a slider. And a click on its label works only a checkbox.
+        binds = parse.stated or not target.words or target.role in ("slider", "scroll_bar")
         if target.role and binds and target.role != element.role and self._fits(target.role)[element.id] < BINDING:
             return Verdict(f'"{element.text}" is {_a(element.role)}, not {_a(target.role)}')
         reason = traits.objection(self.scene, target, element, self._namesakes(element) if target.size else ())

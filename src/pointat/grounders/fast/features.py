@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from pointat.core.arrays import Floats, Indices
 from pointat.core.parse import Parse
-from pointat.core.target import TargetRole
-from pointat.grounders.fast.index import SOURCES, Index
+from pointat.core.vocabulary import GroupRole, Role
+from pointat.grounders.fast.index import RANKED_AS, SOURCES, Index
 from pointat.language import overlap
 from pointat.language.captions import Affinity, Captions
 from pointat.language.encoder import TextEncoder
@@ -18,7 +18,14 @@ from pointat.perception.icons import NO_ICON
 from pointat.verification.roles import role_fits
 
 SHORTLIST, LONGEST_NAME = 32, 14
-ROLES = (None, *get_args(TargetRole))
+ROLES = (
+    None,
+    *(role for role in get_args(Role) if role not in RANKED_AS),
+    *get_args(GroupRole),
+    "slider",
+    "cell",
+    "column",
+)
 _OWN = SOURCES.index("title")
 """The sources before this one name an element. A title only says where it is."""
 _SHARPNESS = 16
@@ -155,7 +162,9 @@ class Comparer:
             affinities[0].best,
             affinities[1].best,
         ]
-        return np.array([*flags, *(role == target.role for role in ROLES)], np.float32)
+        return np.array(
+            [*flags, *(role == RANKED_AS.get(target.role or "", target.role) for role in ROLES)], np.float32
+        )
 
 
 def _shortlist(index: Index, by_label: Floats, by_picture: Floats, fits: Floats) -> Indices:

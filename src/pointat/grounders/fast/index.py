@@ -18,6 +18,12 @@ from pointat.perception.icons import Glyphs
 
 SOURCES = (*get_args(TextSource), "caption", "header", "title")
 """The last three speak for an element from a distance: an icon's caption, a cell's column, and its group."""
+RANKED_AS = {"slider": "input", "scroll_bar": "image", "swatch": "icon", "text_area": "input", "stepper": "input"}
+RANKED_AS |= {"split_button": "button", "expander": "icon", "window_control": "icon"}
+"""People ask for these too seldom for the ranker to learn them, so it takes each for what it is most like."""
+_RANKED_SORTS = np.array(
+    [[RANKED_AS.get(sort, sort) == each for each in SORTS if each not in RANKED_AS] for sort in SORTS], np.float32
+)
 _GROUPS = get_args(GroupRole)
 # A longer line is a sentence of a document. It is found by its words, which saves most of the encoding.
 _LONGEST_LABEL = 9
@@ -65,6 +71,8 @@ class Index:
 
 def _texts(scene: Scene, element: Element) -> list[tuple[str, str]]:
     texts: list[tuple[str, str]] = [(text.source, text.string) for text in element.texts]
+    if element.role in ("swatch", "scroll_bar") and not any(source == "label" for source, _ in texts):
+        texts.append(("label", f"{element.text} {element.role}"))
     if element.caption is not None:
         texts.append(("caption", scene.elements[element.caption].text))
     if (cell := scene.cell_of(element)) and cell.row >= 0:
@@ -98,7 +106,8 @@ def _traits(scene: Scene, twins: np.ndarray) -> Floats:
     places = centres(scene.boxes) / (scene.width, scene.height)
     margins = np.hstack([scene.boxes[:, :2], (scene.width, scene.height) - scene.boxes[:, 2:]]) / scene.line_height
     columns = [
-        scene.chances(*SORTS, "disabled"),
+        scene.chances(*SORTS) @ _RANKED_SORTS,
+        scene.chances("disabled"),
         overlay,
         np.sort(overlay[:, 0])[-5:].sum() / 5 * (1 - overlay),
         np.array(flags, np.float32).reshape(len(twins), 9 + len(_GROUPS)),

@@ -9,8 +9,10 @@ import numpy as np
 from pointat.core.arrays import Floats, Indices, Mask, sigmoid
 from pointat.core.boxes import centres
 from pointat.core.parse import Parse
+from pointat.core.target import FIELD_ROLES
 from pointat.grounders.fast.index import Index
 from pointat.grounders.fast.matching import UNLISTED, Match
+from pointat.language.words import is_foreign
 from pointat.verification.verdict import Verdict
 from pointat.verification.verifier import Verifier
 
@@ -122,14 +124,16 @@ class Placer:
             longest = max(lines, key=lambda run: weights[run].sum())
             series = (
                 series[np.sort(longest)]
-                if len(longest) > 1
-                and self._target.role not in ("checkbox", "radio", "switch", "input", "dropdown", "image", "link")
+                if len(longest) > 1 and self._target.role not in (*FIELD_ROLES, "image", "link")
                 else series
             )
         return series[nth - (nth > 0) :][:1] if abs(nth) <= len(series) else series[:0]
 
     def _verdict(self, element: int) -> Verdict:
-        return self._verifier.admits(self._parse, self._index.scene.elements[element])
+        verdict = self._verifier.admits(self._parse, self._index.scene.elements[element])
+        # The ranker finds any two texts of such a script alike, so only the very words will do.
+        is_a_guess = not (verdict.proved or verdict.contradicted) and is_foreign(self._target.words)
+        return Verdict(f'nothing says "{self._target.words}"') if is_a_guess else verdict
 
 
 def _runs(key: Floats) -> list[Indices]:

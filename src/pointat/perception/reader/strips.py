@@ -16,12 +16,12 @@ _FRAME, _STRIP_WIDTH = 2, 8192
 _OVERHANG, _SIGHT = 4, 24
 _GAP = _OVERHANG + _SIGHT
 # Only these are narrow enough to stand twice within three frames. Any other is one letter, read twice.
-_NARROW = "ilIjtfr.,'!|/-"
+_NARROW = "ilIjtfr.,'!|/-ιויןا"
 
 
 class StripReader:
-    def __init__(self, threads: int | None, device: str = "cpu") -> None:
-        self._network = Network(model_file("reader.onnx"), threads, device)
+    def __init__(self, name: str, threads: int | None, device: str = "cpu") -> None:
+        self._network = Network(model_file(name), threads, device)
         self.letters = np.array(["", *self._network.metadata["alphabet"]])
 
     def __call__(self, crops: Sequence[Pixels]) -> Iterator[Look]:

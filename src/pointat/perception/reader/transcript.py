@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pointat.core.lookalikes import BY_SHAPE, BY_SHAPE_IN_ANY_CASE
 from pointat.perception.reader.ctc import Jury, Look
 from pointat.perception.reader.line import UNREAD
+from pointat.perception.reader.scripts import as_drawn
 
 LEEWAY = 4.0
 """How much less likely than the best reading a string may be and still be allowed, in natural logarithms."""
@@ -26,6 +28,8 @@ class Scrutiny(NamedTuple):
     looks: Sequence[Look]
     text: str
     legible: bool
+    is_drawn: bool = False
+    """Whether its looks spell shapes from left to right, as `as_drawn` does."""
 
 
 def scrutinised(looks: Sequence[Look]) -> Scrutiny:
@@ -72,16 +76,22 @@ class Transcript:
             return float("inf")
         if match_case not in self._juries:
             jury = Jury([[_plainly(look, match_case) for look in line.looks] for line in self._lines])
-            self._juries[match_case] = jury, jury.likelihood(_plain(self.text, match_case))
+            self._juries[match_case] = jury, jury.likelihood(self._as_seen(self.text, match_case))
         jury, likeliest = self._juries[match_case]
-        return likeliest - jury.likelihood(wanted)
+        return likeliest - jury.likelihood(self._as_seen(text, match_case))
+
+    def _as_seen(self, text: str, match_case: bool) -> str:
+        text = " ".join(text.replace("…", "...").split())
+        return _plain(as_drawn(text) if any(line.is_drawn for line in self._lines) else text, match_case)
 
     def __repr__(self) -> str:
         return f"Transcript({self.text!r})"
 
 
 def _plain(text: str, match_case: bool) -> str:
-    return (text if match_case else text.lower()).translate(TYPOGRAPHY)
+    return (text.translate(BY_SHAPE) if match_case else text.lower().translate(BY_SHAPE_IN_ANY_CASE)).translate(
+        TYPOGRAPHY
+    )
 
 
 def _plainly(look: Look, match_case: bool) -> Look:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pointat.core.arrays import Floats
 from pointat.core.scene import Element
-from pointat.core.vocabulary import GroupRole
+from pointat.core.vocabulary import WORDLESS, GroupRole
 
 
 class CellDraft(NamedTuple):
@@ -30,7 +30,7 @@ class Draft:
 
 def shown(element: Element) -> str:
     """The words that are printed on it."""
-    if element.role in ("icon", "image") or element.checked is not None:
+    if element.role in WORDLESS or element.checked is not None:
         return ""
     return element.text if element.value is None else "" if element.placeholder else element.value
 

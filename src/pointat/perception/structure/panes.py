@@ -67,7 +67,7 @@ def _role(scene: Scene, box: Floats, held: Indices, chances: Floats, outlined: b
     if left != right and width < 0.35 * scene.width and height > 0.5 * scene.height:
         return "sidebar"
     corner = (scene.elements[at] for at in held if scene.boxes[at, 3] < box[1] + 2.6 * line)
-    if floating and {"close", "minimize", "maximize"} <= {word for each in corner for word in each.text.split()}:
+    if floating and sum(each.subrole == "window_control" for each in corner) > 1:
         return "window"
     return "card" if floating else "pane"
 

@@ -10,6 +10,7 @@ import numpy as np
 from pointat.core.arrays import Floats, Indices, Mask
 from pointat.core.boxes import as_boxes, bounds, centres, grown, holding, holds, overlapping, pair_gaps, sizes
 from pointat.core.scene import Scene
+from pointat.core.vocabulary import WORDLESS
 from pointat.perception.structure.ruling import Ruling, alike
 
 # In line heights.
@@ -41,9 +42,7 @@ class _RowFinder:
     def __init__(self, scene: Scene, ruling: Ruling, free: Mask) -> None:
         self._scene, self._ruling, self._free = scene, ruling, free
         self._boxes, self._line = scene.boxes, scene.line_height
-        self._worded = np.array(
-            [each.role not in ("icon", "image") and each.checked is None for each in scene.elements], bool
-        )
+        self._worded = np.array([each.role not in WORDLESS and each.checked is None for each in scene.elements], bool)
         self._heading, self._prose, self._item = scene.chances("heading", "prose", "menu_item").T
 
     def take(self, rows: list[Row]) -> None:

@@ -7,14 +7,15 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from pointat.core.arrays import Floats
-from pointat.core.boxes import as_boxes, bounds, centres
+from pointat.core.arrays import Floats, Mask
+from pointat.core.boxes import as_boxes, bounds, centres, grown, sizes
 from pointat.core.scene import Element, Scene
 from pointat.perception.structure.drafts import CellDraft, Draft, shown, words_in
 from pointat.perception.structure.rows import Row, spans_of
 from pointat.perception.structure.ruling import Ruling
 
 _LETTERS = [*ascii_uppercase, *(first + second for first in ascii_uppercase for second in ascii_uppercase)]
+_ROWS_FOR_A_STRAY = 6
 _COLUMN_NUMBERS = {letters: at for at, letters in enumerate(_LETTERS)}
 
 
@@ -27,7 +28,7 @@ def tabulated(scene: Scene, ruling: Ruling, rows: list[Row]) -> Draft:
         for row, held in zip(rows, contents, strict=True)
     ]
     walls = _walls(ruling, box, scene.line_height)
-    edges = [box[0], *(walls or _gutters(scene, rows)), box[2]]
+    edges = [box[0], *_between_columns(scene, rows, walls), box[2]]
     for part in parts:
         part.cells = _cells(scene, part, edges)
     if walls and _numbered(scene, parts):
@@ -52,25 +53,57 @@ def _walls(ruling: Ruling, box: Floats, line: float) -> list[float]:
     return [float(centres(down[span])[:, 0].mean()) for span in spans if heights[span].sum() > 0.6 * (box[3] - box[1])]
 
 
+def _between_columns(scene: Scene, rows: list[Row], walls: list[float]) -> list[float]:
+    """Only some columns may have rules between them. Two that have none each need words in most rows."""
+    gutters = _gutters(scene, rows)
+    if not walls:
+        return gutters
+    edges = sorted(walls + [x for x in gutters if np.abs(np.subtract(walls, x)).min() > 1.5 * scene.line_height])
+    worded = np.zeros((len(rows), len(edges) + 1), bool)
+    for cells, row in zip(worded, rows, strict=True):
+        ids = [at for at in row.members if shown(scene.elements[at])]
+        cells[np.searchsorted(edges, centres(scene.boxes[ids])[:, 0])] = True
+    is_column = worded.sum(axis=0) > max(worded.any(axis=1).sum() / 2, 2)
+    return [x for at, x in enumerate(edges) if x in walls or is_column[at : at + 2].all()]
+
+
+def _stays_in_its_column(boxes: Floats, rows: int) -> Mask:
+    """In a long table, a cell or two may run on into the next column, or span them all."""
+    left, right = boxes[:, ::2].round().astype(int).clip(0).T
+    cover = np.cumsum(np.bincount(left, minlength=right.max() + 1) - np.bincount(right))
+    thin, thick = cover <= rows // _ROWS_FOR_A_STRAY, cover > rows / 3
+    # It bridges two columns if, on its way, it meets a crowd, then hardly anything, and then a crowd again.
+    stretches = np.cumsum(np.diff(thin, prepend=False) & thin)
+    crowded = np.flatnonzero(thick)
+    first, last = np.searchsorted(crowded, left), np.searchsorted(crowded, right) - 1
+    reaches = first < last
+    bridges = np.zeros(len(boxes), bool)
+    bridges[reaches] = stretches[crowded[first[reaches]]] != stretches[crowded[last[reaches]]]
+    return ~bridges
+
+
 def _gutters(scene: Scene, rows: list[Row]) -> list[float]:
     """The middle of the clear space between each two columns."""
     line = scene.line_height
     ids = np.concatenate([row.members for row in rows])
-    boxes, in_first = scene.boxes[ids], np.arange(len(ids)) < len(rows[0].members)
-    worded = np.array([bool(shown(scene.elements[at])) for at in ids], bool)
+    # The boxes of columns that are set tight may touch.
+    boxes = grown(scene.boxes[ids], -np.minimum(0.2 * line, sizes(scene.boxes[ids])[:, 0] / 3), 0)
+    kept = _stays_in_its_column(boxes, len(rows))
+    boxes, in_first = boxes[kept], np.flatnonzero(kept) < len(rows[0].members)
+    worded = np.array([bool(shown(scene.elements[at])) for at in ids[kept]], bool)
     spans = spans_of(boxes, 0.15 * line)
     extents = as_boxes(bounds(boxes[span]) for span in spans)
     gaps = extents[1:, 0] - extents[:-1, 2]
-    titled = [bool((in_first & worded)[span].any()) for span in spans]
+    titled = [bool((in_first & worded)[span].any() or worded[span].sum() > max(len(rows) / 2, 4)) for span in spans]
     bare = [bool(in_first[span].all()) for span in spans]
-    # Spans are joined, the closest first, but never two that each have words in the first row.
+    # Spans are joined, the closest first, but never two that each have words in the first row or in most.
     column = list(range(len(spans)))
     for at in np.argsort(gaps, kind="stable").tolist():
         left, right = column[at], column[at + 1]
         offset = (
             bare[left] and not titled[right]
         )  # A header at the left of a column of figures, which are at its right.
-        if not (titled[left] and titled[right]) and (gaps[at] < 0.95 * line or offset):
+        if not (titled[left] and titled[right]) and (gaps[at] < 1.35 * line or offset):
             column = [left if each == right else each for each in column]
             titled[left], bare[left] = titled[left] or titled[right], bare[left] and bare[right]
     return [

@@ -9,6 +9,7 @@ from pointat.core.arrays import Floats, Mask, Pixels
 from pointat.core.boxes import as_boxes, grown, holding, holds, overlapping, reading_order, sizes
 from pointat.core.geometry import Box
 from pointat.core.scene import PANES, Cell, Element, Group, Scene, Table
+from pointat.perception.pieces import TALLEST_FIELD
 from pointat.perception.structure.calendars import calendars_of
 from pointat.perception.structure.drafts import Draft
 from pointat.perception.structure.panes import panes_of, sections_of, title_of
@@ -20,6 +21,7 @@ from pointat.perception.structure.tables import tabulated
 
 _TABLES = ("table", "spreadsheet", "calendar")
 _IN_FRONT = ("window", "dialog", "menu")
+_FRAMED = ("button", "input", "dropdown", "image", "switch", "slider", "swatch")
 
 
 def structured(pixels: Pixels, scene: Scene) -> Scene:
@@ -27,7 +29,7 @@ def structured(pixels: Pixels, scene: Scene) -> Scene:
     if not scene.elements:
         return scene
     line, size = scene.line_height, (scene.width, scene.height)
-    framed = np.array([each.role in ("button", "input", "dropdown", "image", "switch") for each in scene.elements])
+    framed = np.array([each.role in _FRAMED and not _is_roomy(each, line) for each in scene.elements])
     ink = as_boxes(box for _, text in scene.texts() for box in text.boxes)
     pictures = scene.boxes[[each.id for each in scene.elements if each.role in ("icon", "image")]]
     ruling = ruling_of(pixels, np.vstack([ink, grown(pictures, -2, -2)]), scene.boxes[framed], line)
@@ -45,7 +47,7 @@ def structured(pixels: Pixels, scene: Scene) -> Scene:
         layers[holds(front.box[None], scene.boxes)[0]] = layer
 
     grids = list(calendars_of(scene))
-    free = ~_members(grids, len(layers))
+    free = ~_members(grids, len(layers)) & [each.role != "scroll_bar" for each in scene.elements]
     for layer in np.unique(layers):
         grids += [tabulated(scene, ruling, rows) for rows in rows_of(scene, ruling, free & (layers == layer))]
     root = _nested(scene, _outside(panes, grids, line), grids, layers, fronts)
@@ -60,6 +62,11 @@ def structured(pixels: Pixels, scene: Scene) -> Scene:
     return replace(
         scene, elements=elements, groups=tuple(_group(part, elements) for part in _in_order(root.parts)), rules=rules
     )
+
+
+def _is_roomy(element: Element, line: float) -> bool:
+    """The edge of an editor is that of a pane too."""
+    return element.subrole == "text_area" and element.box.height > TALLEST_FIELD * line
 
 
 def _area(draft: Draft) -> float:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from pointat.core.scene import Element, Scene
 from pointat.core.screenshot import load_screenshot
+from pointat.core.vocabulary import WORDLESS
 from pointat.drawing.marks import mark_scene
 from pointat.finder.finder import Finder
 from pointat.servers.http.bodies import ImageFile
@@ -58,7 +59,7 @@ def omniparse(finder: Finder, image: bytes) -> OmniReply:
 def _source(element: Element) -> Source:
     if element.role == "text":
         return "box_ocr_content_ocr"
-    shows_its_text = element.text and element.role not in ("icon", "image") and element.checked is None
+    shows_its_text = element.text and element.role not in WORDLESS and element.checked is None
     return "box_yolo_content_ocr" if shows_its_text else "box_yolo_content_yolo"
 
 

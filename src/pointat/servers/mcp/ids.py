@@ -31,11 +31,10 @@ def point_of(number: int, listed: Scene | None, now: Scene) -> Point:
 
 def _witnesses(element: Element, scene: Scene) -> list[Element]:
     """The element, the texts in its row and the nearest others. What fields hold is expected to change."""
-    box = element.box
     texts = [each for each in lettered(scene) if each.value is None and each is not element]
-    row = [each for each in texts if box.top <= each.box.center.y < box.bottom]
-    texts.sort(key=lambda each: math.dist(each.box.center, box.center))
-    return [element, *row, *texts[:_NEAREST_TEXTS]]
+    texts.sort(key=lambda each: math.dist(each.box.center, element.box.center))
+    row = {each.id for each in scene.row_of(element)}
+    return [element, *(each for at, each in enumerate(texts) if at < _NEAREST_TEXTS or each.id in row)]
 
 
 def _same(before: Element, after: Element, scale: float) -> bool:

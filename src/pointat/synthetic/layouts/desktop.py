@@ -28,7 +28,7 @@ def window(page: Page, *, menus: bool = False) -> str:
             _file_list,
             _icon_view,
             _canvas,
-            _editor,
+            editor,
         )
     )(page)
     centre = div("col tight grow clip", tabs, div("split", body, widgets.scroll_bar(page)))
@@ -134,7 +134,7 @@ def _file_list(page: Page) -> str:
     return div("grow clip paper", bodies.table(page, page.rng.randint(12, 34)))
 
 
-def _editor(page: Page) -> str:
+def editor(page: Page) -> str:
     """A text area that fills the window, with little or nothing in it yet."""
     lines = [div("", page.text(content.sentence(page.rng), "value")) for _ in range(page.rng.choice((0, 0, 1, 3)))]
     caret = div("caret", style="width:1px;height:1.2em")

@@ -17,6 +17,9 @@ def bare_page(page: Page) -> str:
     rng = page.rng
     if page.chance(0.7):
         page.theme = random_theme(rng, "web", "native")
+    if page.chance(0.12):  # Its spaces are as wide as other pages' gaps.
+        page.use_font("mono", "mono")
+        page.fonts["ui"] = page.fonts["mono"]
     page.width, page.height = rng.choice(_SIZES)
     blocks = [div("", block(page), style="max-width:100%") for block in rng.choices(_BLOCKS, k=rng.randint(1, 6))]
     style = f"padding:{rng.randint(2, 30)}px;gap:{rng.randint(3, 22)}px;align-items:flex-start"
@@ -57,6 +60,37 @@ def _blanks(page: Page) -> str:
     kind, width = page.rng.choice(("input", "input", "dropdown")), page.rng.randint(60, 240)
     boxes = (fields.frame(page, kind, _word(page) * (kind == "dropdown"), width=width) for _ in range(3))
     return div("col", list(boxes)[: page.rng.randint(1, 3)])
+
+
+def _narrow_blanks(page: Page) -> str:
+    """As for a code or a date. They are not much wider than a checkbox."""
+    width = page.rng.randint(26, 60)
+    boxes = (fields.frame(page, "input", "", width=width) for _ in range(page.rng.randint(1, 4)))
+    return div("row", boxes, style=f"gap:{page.rng.randint(3, 16)}px")
+
+
+def _text_area(page: Page) -> str:
+    size = f"width:{page.rng.randint(page.width // 3, page.width - 40)}px;height:{page.rng.randint(70, 380)}px"
+    bar = widgets.scroll_bar(page) * page.chance(0.5)
+    return div("row tight framed", desktop.editor(page), bar, style=f"{size};align-items:stretch")
+
+
+def _steppers(page: Page) -> str:
+    boxes = (fields.frame(page, "spin", content.measure(page.rng), width=page.rng.randint(90, 140)) for _ in range(2))
+    return div("col", boxes)
+
+
+def _progress(page: Page) -> str:
+    """It is a track with no thumb."""
+    return f'<progress value="{page.rng.random():.2f}" style="width:{page.rng.randint(90, 260)}px"></progress>'
+
+
+def _upright_sliders(page: Page) -> str:
+    style = f"writing-mode:vertical-lr;direction:rtl;height:{page.rng.randint(80, 220)}px"
+    shares = (page.rng.random() for _ in range(page.rng.randint(1, 4)))
+    part = 'type="range" data-kind="slider" step="any" max="1"'
+    sliders = (f'<input {part} value="{share}" data-fraction="{share}" style="{style}">' for share in shares)
+    return div("row", sliders, style=f"gap:{page.rng.randint(12, 50)}px")
 
 
 def _numbers(page: Page) -> str:
@@ -139,7 +173,9 @@ def _panes(page: Page) -> str:
 
 def _window(page: Page) -> str:
     page.theme = replace(page.theme, toolkit=page.rng.choice(("apple", page.theme.toolkit)))
-    inner = overlays.title_bar(page, content.title(page.rng)), widgets.tabs(page, 4), div("pad", _keys(page))
+    edited = div("row tight grow", desktop.editor(page), widgets.scroll_bar(page), style="align-items:stretch")
+    body = edited if page.chance(0.4) else widgets.tabs(page, 4) + div("pad", _keys(page))
+    inner = overlays.title_bar(page, content.title(page.rng)), body
     return div(
         "col window",
         inner,
@@ -169,13 +205,15 @@ _BLOCKS: tuple[Callable[[Page], str], ...] = (
     *(_choices, _form, _table, _keys) * 2,
     _table,
     _blanks,
+    _narrow_blanks,
+    *(_text_area, _sliders, _window) * 2,
+    _steppers,
+    _progress,
+    _upright_sliders,
     _menu_bar,
-    _sliders,
-    _two_line_tools,
+    *(_two_line_tools, _prompt) * 2,
     _panes,
-    _window,
     _messages,
-    _prompt,
     lambda page: fields.swatches(page, page.rng.randint(2, 8)),
     lambda page: fields.frame(page, "input", "", width=page.rng.randint(180, 400), look="area"),
     lambda page: div("row", (bodies.calendar(page) for _ in range(page.rng.randint(1, 2))), style="gap:36px"),

@@ -1,0 +1,1 @@
+"""What perception makes of crawled applications that no model learned from."""
