@@ -56,10 +56,10 @@ def test_a_word_that_looks_latin_is_found_in_either_alphabet(finder, shoot):
     assert [shot.at(finder.find(shot.png, words).point) for words in ("ОК", "OK")] == ["b0", "b0"]
 
 
-def test_a_latin_screen_never_loads_the_reader_of_other_scripts(invoices, monkeypatch):
+def test_clear_latin_text_never_loads_the_reader_of_other_scripts(shoot, monkeypatch):
     monkeypatch.setattr(Reader, "_other_scripts", lambda *_: pytest.fail("a Latin line was taken for another script"))
 
-    assert Finder().find(invoices, "Invoice 42")
+    assert Finder().find(shoot(buttons(["Send", "CONTINUE WITH EMAIL", "Page 12"])).png, "Continue with email")
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_json_gives_each_element_one_place_in_the_tree(finder, invoices):
 
     assert sorted(at for group in groups for at in group["elements"]) == [x.id for x in scene.elements if x.group]
     assert all(group["parent"] is None or group["parent"] < at for at, group in enumerate(groups))
-    assert scene.to_dict()["tables"][0]["headers"][:2] == ["Number", "Client"]
+    assert scene.to_dict()["tables"][0]["headers"][2:4] == ["Due date", "Amount"]
 
 
 @pytest.mark.parametrize("border", ["1px solid #ccc", "0"])

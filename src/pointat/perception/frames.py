@@ -14,14 +14,15 @@ from pointat.perception.detector import FRAMES, JOBS, Parts
 _FIELDS = [FRAMES.index("input"), FRAMES.index("dropdown")]
 _SAME_SHADE = 7
 # Set on crawled applications: how sure its core is, how much of a field it spans, and how sure a slider's thumb is.
+# A progress bar has none.
 _SURE, _SEEN, _THUMB = 0.63, 0.25, 0.45
 
 
 def mended(pixels: Pixels, frames: Parts, atoms: Parts) -> Parts:
     """Without those that the pixels do not bear out, and with the rest at their real ends."""
     kinds = np.array(FRAMES)[frames.kinds.argmax(axis=1)]
-    sliders = frames[(kinds == "slider") & (frames.thumbs[:, 2] > _THUMB)]  # A progress bar has no thumb.
-    bars = _scroll_bars(pixels[..., 1], frames[kinds == "scroll_bar"])
+    sliders, bars = (_tracks(frames[kinds == kind]) for kind in ("slider", "scroll_bar"))
+    sliders, bars = sliders[sliders.thumbs[:, 2] > _THUMB], _scroll_bars(pixels[..., 1], bars)
     return frames[np.isin(kinds, ("button", "image"))] + _fields(pixels, frames, atoms) + sliders + bars
 
 
@@ -41,19 +42,24 @@ def _fields(pixels: Pixels, frames: Parts, atoms: Parts) -> Parts:
     return replace(frames, boxes=boxes)[real & ~scrap[real].any(axis=0)]
 
 
-def _scroll_bars(shades: Pixels, bars: Parts) -> Parts:
-    """A long trough is seen in pieces, and the rim of any blank pane is like one. A real one has a thumb."""
-    boxes, whole = bars.boxes.copy(), np.ones(len(bars.boxes), bool)
+def _tracks(pieces: Parts) -> Parts:
+    """A long track is seen in pieces. Each whole one is known by the piece that is surest of its thumb."""
+    pieces = pieces[np.argsort(pieces.thumbs[:, 2], kind="stable")]
+    boxes, whole, reach = pieces.boxes.copy(), np.ones(len(pieces.boxes), bool), sizes(pieces.boxes).min(axis=1)
     is_upright = np.diff(sizes(boxes))[:, 0] > 0
-    reach = 3 * sizes(boxes).min(axis=1)
-    reaches = grown(boxes, np.where(is_upright, -reach / 8, reach), np.where(is_upright, reach, -reach / 8))
+    along, across = np.where(sizes(boxes).max(axis=1) > 2 * reach, [2 * reach, -0.4 * reach], 0)
+    reaches = grown(boxes, np.where(is_upright, across, along), np.where(is_upright, along, across))
+    has_thumb = pieces.thumbs[:, 2] > _THUMB
     for later, earlier in zip(*overlapping(reaches, reaches), strict=True):
-        if earlier < later and is_upright[earlier] == is_upright[later] and whole[earlier]:
+        if earlier < later and whole[earlier] and not (has_thumb[earlier] and has_thumb[later]):
             boxes[later], whole[earlier] = bounds(boxes[[earlier, later]]), False
-    for at in np.flatnonzero(whole):
-        strip = cut(shades, *boxes[at].tolist())
-        whole[at] = _has_a_thumb(strip if is_upright[at] else strip.T)
-    return replace(bars, boxes=boxes)[whole]
+    return replace(pieces, boxes=boxes)[whole]
+
+
+def _scroll_bars(shades: Pixels, bars: Parts) -> Parts:
+    """The rim of any blank pane is like a trough. A real one has a thumb."""
+    strips = (cut(shades, *box) for box in bars.boxes.tolist())
+    return bars[np.array([_has_a_thumb(each if len(each) > each.shape[1] else each.T) for each in strips], bool)]
 
 
 def _has_a_thumb(strip: Pixels) -> bool:

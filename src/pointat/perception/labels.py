@@ -3,7 +3,7 @@
 import numpy as np
 
 from pointat.core.arrays import Floats, Indices, Mask, floats
-from pointat.core.boxes import as_boxes, centres, grown, overlapping, pair_gaps, sizes
+from pointat.core.boxes import as_boxes, centres, grown, holding, overlapping, pair_gaps, sizes
 from pointat.core.vocabulary import SORTS, STATES
 from pointat.perception.pieces import BOXES, MARKS, Piece, boxes_of
 from pointat.perception.structure.ruling import alike
@@ -43,6 +43,12 @@ def _label_fields(pieces: list[Piece], line: float) -> None:
     reach = grown(boxes_of(fields), _CLOSE * line, 2 * line) - floats([_FARTHEST * line, 0, 0, 0])
     rows, columns = overlapping(reach, boxes_of(texts))
     costs = _label_costs(fields, texts, rows, columns, line)
+    ours, theirs = boxes_of(fields)[rows], boxes_of(texts)[columns]
+    # Words that a row of icons parts from a field are some other thing's.
+    far = np.flatnonzero((costs < 8) & (ours[:, 0] - theirs[:, 2] > _CLOSE * line))
+    between = np.column_stack([theirs[far, 2], theirs[far, 1], ours[far, 0], theirs[far, 3]])
+    icons = boxes_of([piece for piece in pieces if piece.kind == "icon"])
+    costs[far[np.bincount(holding(between, icons)[0], minlength=len(far)) > 2]] = np.inf
     for at in np.argsort(costs, kind="stable")[: (costs < 8).sum()]:
         control, text = fields[rows[at]], texts[columns[at]]
         sources = {words.source for words in control.words}

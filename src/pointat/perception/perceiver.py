@@ -1,16 +1,17 @@
 """Looking at a screenshot once, and keeping all that ranking will want to know."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from pointat.core.arrays import Floats, Mask, Pixels
-from pointat.core.boxes import grown, overlapping, sizes
+from pointat.core.boxes import grown, holding, holds, overlapping, sizes
 from pointat.core.memo import Memo, pixels_key
 from pointat.core.scene import Scene
 from pointat.perception.crops import LINE_MARGIN
-from pointat.perception.detector import ATOMS, WINDOW_JOBS, Detector, Parts
+from pointat.perception.detector import ATOMS, FRAMES, WINDOW_JOBS, Detector, Parts
 from pointat.perception.elements import elements_of
 from pointat.perception.frames import mended
 from pointat.perception.icons import NO_ICON, Glyphs, IconEncoder
@@ -26,11 +27,12 @@ SCREENS_KEPT = 4
 # The detector is at ease up to this scale. Denser screens are shrunk to `_WORKING_SCALE` for it.
 _NATIVE_SCALE, _WORKING_SCALE = 1.5, 1.15
 _MARK_SHAPES = {"checkbox": ("square", "checkbox"), "radio": ("circle", "radio button")}
+_ARROWS = ("chevron down",)
 _WINDOW_CONCEPTS = ("close", "minimise", "maximise")
 """The icon network's names for `WINDOW_JOBS`."""
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _SMALLEST_LINE, _CHEAP_AREA, _CLOSEST = 11.5, 1_200_000, 1.5
-_SURE_SWATCH = 0.9
+_SURE_SWATCH, _LARGEST_LINE = 0.9, 64
 _TINY_AREA, _TINY_ZOOMS = 60_000, (1.5, 1.25, 1.0)
 
 
@@ -55,6 +57,7 @@ class Perceiver:
         self.detect, self.read = Detector(threads, device), Reader(threads, device)
         self.encode = IconEncoder(threads, device)
         self._marks = {kind: [self.encode.names.index(name) for name in names] for kind, names in _MARK_SHAPES.items()}
+        self._arrows = [self.encode.names.index(name) for name in _ARROWS]
         self._window_controls = np.array([self.encode.names.index(name) for name in _WINDOW_CONCEPTS])
         self._recent = Memo(lambda screens: map(self._perceive, screens), pixels_key, SCREENS_KEPT)
 
@@ -64,11 +67,10 @@ class Perceiver:
     def _perceive(self, pixels: Pixels) -> Scene:
         scale, atoms, frames, lines = look = self.look(pixels)
         line = look.line
-        frames = mended(pixels, frames, atoms)
 
         # A bold B or an x is a letter and an icon at once, so a doubtful or a small atom is read both ways.
         width, height = sizes(atoms.boxes).T
-        read = {at: each for at, each in lines.items() if each.certainty > 0.5 or _is_unread(atoms, at, each)}
+        read = {at: each for at, each in lines.items() if each.certainty > 0.5 or _is_unread(atoms, at, each, line)}
         digits = np.array([at in read and read[at].text.isdigit() for at in range(len(width))], bool)
         lettered = (atoms.kinds[:, 0] > 0.5) & (width < 1.6 * height) & ~digits
         drawn = atoms.kinds[:, ATOMS.index("icon")] + atoms.kinds[:, ATOMS.index("swatch")] > 0.15
@@ -77,8 +79,12 @@ class Perceiver:
 
         latin = not any(len(each.text) > 1 and _IDEOGRAPH.search(each.text) for each in read.values())
         wordless = np.array([_is_wordless(lines.get(at), latin) for at in pictures.tolist()], bool)
+        # Initials on a disc are like an icon, but no icon is read without any doubt.
+        plain = [at for at in pictures.tolist() if at in read and len(read[at].text) > 1 and read[at].weakest > 0.99]
+        atoms.kinds[plain, 0] *= 2
         atoms.kinds[pictures] = self._reconsidered(atoms.kinds[pictures], glyphs, wordless)
         glyphs = self._named_by_place(glyphs, atoms.jobs[pictures][:, -len(WINDOW_JOBS) :])
+        frames = mended(pixels, self._with_arrows(frames, atoms.boxes[pictures], glyphs), atoms)
         pieces = assemble(atoms, frames, read, {at: row for row, at in enumerate(pictures.tolist())}, line)
         links = linked(pieces, [link for at in read for link in inline_links(pixels, atoms.boxes[at], lines[at])])
         pieces = wrapped(pixels, pieces)
@@ -100,7 +106,7 @@ class Perceiver:
         heights = _text_heights(atoms)
         if may_look_closer and len(heights) and np.percentile(heights, 25) * zoom < smallest:
             # Large letters hid that the controls are small, or it is all small print.
-            return self._read(pixels, 1.0, *self.detect(pixels, closer))
+            return self._read(pixels, 1.0, *_with_headlines(self.detect(pixels, closer), atoms, closer))
         look = self._read(pixels, scale, atoms, frames)
         if may_look_closer and zoom < 1 and pixels[..., 0].size < _CHEAP_AREA and _legible(look) <= 0.7 * len(heights):
             # Outlines or close-set lines passed for large letters.
@@ -112,6 +118,16 @@ class Perceiver:
         texts = np.flatnonzero((atoms.kinds.argmax(axis=1) == 0) | (atoms.kinds[:, 0] > 0.1))
         lines = self.read(pixels, _clear_of_icons(atoms)[texts])
         return Proposals(scale, atoms, frames, dict(zip(texts.tolist(), lines, strict=True)))
+
+    def _with_arrows(self, frames: Parts, icons: Floats, glyphs: Glyphs) -> Parts:
+        """A button that ends in an arrow down is likely to be a drop-down."""
+        ends, kinds = frames.boxes.copy(), frames.kinds.copy()
+        ends[:, 0] = ends[:, 2] - sizes(ends)[:, 1]
+        arrows = (glyphs.chances * np.isin(glyphs.guesses, self._arrows)).sum(axis=1)
+        frame, icon = holding(ends, icons)
+        is_wide = sizes(frames.boxes)[frame, 0] > 2.5 * sizes(frames.boxes)[frame, 1]
+        kinds[frame, FRAMES.index("dropdown")] *= 1 + 8 * arrows[icon] * is_wide
+        return replace(frames, kinds=kinds / kinds.sum(axis=1, keepdims=True))
 
     def _named_by_place(self, glyphs: Glyphs, jobs: Floats) -> Glyphs:
         """A window's controls may be three dots, or a dash and a square. Only where they stand says what they do."""
@@ -147,8 +163,16 @@ def _clear(look: Proposals) -> float:
     return sum(sum(map(str.isalnum, line.text)) for line in look.lines.values() if line.certainty > 0.9)
 
 
-def _is_unread(atoms: Parts, at: int, line: Line) -> bool:
-    return not line.legible and atoms.kinds[at].argmax() == 0
+def _is_unread(atoms: Parts, at: int, line: Line, usual: float) -> bool:
+    """The end of a rule is too thin to be writing."""
+    return not line.legible and atoms.kinds[at].argmax() == 0 and atoms.boxes[at, 3] - atoms.boxes[at, 1] > usual / 2
+
+
+def _with_headlines(close: tuple[Parts, Parts], far: Parts, zoom: float) -> tuple[Parts, Parts]:
+    """Close up, a headline is larger than any text that the detector knows. It is kept as it was seen from afar."""
+    headlines = far[(far.kinds[:, 0] > 0.5) & (sizes(far.boxes)[:, 1] * zoom > _LARGEST_LINE)]
+    atoms, frames = (each[~holds(grown(headlines.boxes, 12, 0), each.boxes).any(axis=0)] for each in close)
+    return atoms + headlines, frames
 
 
 def _is_wordless(line: Line | None, latin: bool) -> bool:

@@ -17,7 +17,8 @@ _AS_SORT = {name: np.eye(len(SORTS), dtype=np.float32)[at] for at, name in enume
 _ATOM_SORTS = np.stack([_AS_SORT[name] for name in ATOMS[1:]])
 _FRAME_SORTS = np.stack([_AS_SORT[name] for name in FRAMES])
 MARKS, BOXES = ("checkbox", "radio", "switch"), ("input", "dropdown")
-_CLEAR = 0.95
+_CLEAR, _SURER = 0.95, 0.25
+_TYPED = [SORTS.index("value"), SORTS.index("prose")]
 _NO_JOB = np.eye(len(JOBS), dtype=np.float32)[JOBS.index("none")]
 # In lines. A text area that holds more, or is taller, is a document: its lines are things to click.
 _FIELD_LINES, TALLEST_FIELD = 6, 10
@@ -59,12 +60,13 @@ def assemble(atoms: Parts, frames: Parts, texts: dict[int, Line], glyphs: dict[i
     """`texts` and `glyphs` are keyed by atom. `line` is the usual height of a line of text."""
     pieces = []
     areas = atoms.boxes + atoms.margins * floats([-1, -1, 1, 1])
+    outweighed = _outweighed(atoms, frames)
     for at, (box, kinds) in enumerate(zip(atoms.boxes, atoms.kinds, strict=True)):
         kind, sorts = ATOMS[kinds.argmax()], kinds[1:] @ _ATOM_SORTS
         sorts[: len(TEXT_ROLES)] = kinds[0] * atoms.roles[at]
         read = texts.get(at)
         words = [_own(read.text, box, clear=read.weakest > _CLEAR)] if read and read.text else []
-        if kind != "text" or words:
+        if (kind != "text" or words) and not (kind in MARKS and at in outweighed):
             area = areas[at] if kind in ("text", "icon") else None
             pieces.append(
                 Piece(box, kind, sorts, atoms.states[at], words, glyphs.get(at, -1), jobs=atoms.jobs[at], area=area)
@@ -77,6 +79,13 @@ def assemble(atoms: Parts, frames: Parts, texts: dict[int, Line], glyphs: dict[i
             piece.kind, piece.words = "input", [piece.text("value")]
             piece.sorts = (piece.sorts + _AS_SORT["input"]) / 2
     return pieces
+
+
+def _outweighed(atoms: Parts, frames: Parts) -> set[int]:
+    """The atoms that lie in a field which the detector is far surer of. A field holds no checkbox, so one must go."""
+    frame, atom = holding(frames.boxes, atoms.boxes)
+    is_field = np.isin(frames.kinds.argmax(axis=1), [FRAMES.index(kind) for kind in BOXES])
+    return set(atom[is_field[frame] & (frames.sureness[frame] > atoms.sureness[atom] + _SURER)].tolist())
 
 
 def linked(pieces: list[Piece], links: list[tuple[Floats, str]]) -> list[Piece]:
@@ -136,7 +145,7 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
                     icon.caption, icon.area = frame, frame.box
             elif len(held) == len(icons) == 1:
                 icons[0].area = frame.box
-        elif width < 1.5 * line or any(atom.kind in MARKS for atom in held) or _is_a_pane(frame, made):
+        elif width < 1.5 * line or any(atom.kind in MARKS for atom in held) or _is_a_pane(frame, texts, made):
             continue
         elif len(texts) > _FIELD_LINES or height > TALLEST_FIELD * line:
             frame.lines = texts
@@ -150,8 +159,10 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
     return [atom for atom in atoms if atom not in taken] + made
 
 
-def _is_a_pane(frame: Piece, smaller: list[Piece]) -> bool:
-    """A text area holds no controls."""
+def _is_a_pane(frame: Piece, texts: list[Piece], smaller: list[Piece]) -> bool:
+    """A text area holds no controls, and the lines of a field are not the items of a menu."""
+    if len(texts) > 1 and np.mean([text.sorts[_TYPED].sum() for text in texts]) < 0.3:
+        return True
     controls = boxes_of([each for each in smaller if each.kind in ("button", "slider", *BOXES)])
     return frame.job == "text_area" and bool(holds(frame.box[None], controls).any())
 

@@ -1,5 +1,6 @@
 """A small network reads nearly all lines, a second those in other alphabets, and the recogniser what they doubt."""
 
+import math
 import re
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -21,7 +22,7 @@ from pointat.perception.reader.strips import StripReader, line_of
 from pointat.perception.reader.transcript import TYPOGRAPHY, Scrutiny, Transcript, scrutinised
 
 _REMEMBERED, _TRANSCRIBED = 2048, 256
-_DOUBT, _LETTER_DOUBT, _SHAKY = 0.8, 0.7, 0.9
+_DOUBT, _LETTER_DOUBT, _SHAKY, _SETTLED = 0.8, 0.7, 0.9, 0.95
 # A second reading costs as much as a hundred first ones, so each screen has a budget, in line heights of width.
 _DOUBT_BUDGET, _FOREIGN_BUDGET = 10.0, 900.0
 _ANOTHER_SCRIPT = 4
@@ -135,9 +136,9 @@ class Reader:
 def _readings(read: Callable[[Sequence[Pixels]], Iterator[Look]], patches: list[Pixels]) -> list[Line]:
     crops = [line_ink(patch) for patch in patches]
     lines = [line_of(look) for look in read(crops)]
-    # Most slips come of where a letter falls between the network's columns, so a stretched look mends them.
-    shaky = [at for at, line in enumerate(lines) if line.weakest < _SHAKY and UNREAD not in line.text]
-    stretched = [_stretched(crops[at], crops[at].shape[1] + 4) for at in shaky]
+    # Most slips come of where a letter falls between the network's columns, so a closer look mends them.
+    shaky = [at for at, line in enumerate(lines) if line.weakest < _SETTLED and UNREAD not in line.text]
+    stretched = [_stretched(crops[at][1:-1], 4 * math.ceil(1.05 * crops[at].shape[1] / 4)) for at in shaky]
     for at, again in zip(shaky, map(line_of, read(stretched)), strict=True):
         if again.text and again.weakest > lines[at].weakest:
             lines[at] = again

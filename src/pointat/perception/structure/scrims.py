@@ -1,5 +1,6 @@
 """Modal dialogs, known by the scrim that takes the light or the contrast out of all that lies behind them."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,13 @@ import numpy as np
 from pointat.core.arrays import Floats, Mask, Pixels, floats
 from pointat.core.boxes import as_boxes, bounds, centres, grown, holds, pair_gaps, sizes
 from pointat.core.scene import Scene
-from pointat.perception.paints import rims
+from pointat.perception.paints import paints_of, rims
 from pointat.perception.structure.ruling import Ruling
 
 # Shares of the dialog's own brightness and contrast that are left behind it.
 _DIMMED, _FAINTLY_DIMMED, _FADED = 0.8, 0.93, 0.62
 _LIGHT = 170
-_LARGEST, _STRAYS = 40, 0.06
+_LARGEST, _STRAYS, _MANY = 40, 0.06, 8
 _CONTROLS = ("button", "input", "dropdown")
 
 
@@ -37,9 +38,15 @@ class _ScrimFinder:
     def __init__(self, pixels: Pixels, scene: Scene, ruling: Ruling) -> None:
         self._pixels, self._scene, self._ruling, self._line = pixels, scene, ruling, scene.line_height
         self._size = np.array([scene.width, scene.height], np.float32)
-        shown = [each for each in scene.elements if each.paint and each.role != "image"]
-        self._boxes = as_boxes(each.box for each in shown)
-        paints = np.array([(each.paint.ink, each.paint.ground) for each in shown if each.paint]).reshape(-1, 2, 3)
+        painted = [each for each in scene.elements if each.paint]
+        # Blurred words pass for thin pictures.
+        blurs = [each for each in scene.elements if not each.paint and each.box.height < 1.5 * self._line]
+        known = holds(as_boxes(each.box for each in painted), as_boxes(each.box for each in blurs)).any(axis=0)
+        blurs = list(compress(blurs, ~known))
+        shown, self._boxes = painted + blurs, as_boxes(each.box for each in painted + blurs)
+        thin = self._boxes[len(painted) :]
+        looks = [*(each.paint for each in painted if each.paint), *paints_of(pixels, thin, thin, np.zeros(len(thin), bool))]
+        paints = np.array([(each.ink, each.ground) for each in looks]).reshape(-1, 2, 3)
         self._ink, self._ground = paints.max(axis=2).T
         self._light = np.maximum(self._ink, self._ground)
         self._contrast = np.abs(paints[:, 0] - paints[:, 1]).mean(axis=1)
@@ -90,7 +97,8 @@ class _ScrimFinder:
             scrim[axis + 2] = ends.max() if len(ends) else self._size[axis]
         within = holds(np.stack([scrim, box]), self._boxes)
         # A pointer, a toast or a blurred headline may stand out all the same.
-        clear = holds(scrim[None], lit).sum() <= _STRAYS * (within[0] & ~within[1]).sum()
+        behind = (within[0] & ~within[1]).sum()
+        clear = holds(scrim[None], lit).sum() <= max(_STRAYS * behind, behind >= _MANY)
         return scrim if clear and (sizes(scrim[None])[0] > self._size * (0.85, 0.68)).all() else None
 
     def _is_dimmed(self, box: Floats, veiled: Mask) -> bool:
