@@ -130,12 +130,12 @@ def train(
 
 
 def logistic_weights(signs: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """By Newton's method, with a slight pull towards zero."""
-    weights = np.zeros(signs.shape[1])
+    """By Newton's method, with a slight pull towards zero on all but the first, which is the intercept."""
+    weights, pull = np.zeros(signs.shape[1]), np.diag([0.01] + [1] * (signs.shape[1] - 1))
     for _ in range(25):
         chances = 1 / (1 + np.exp(-signs @ weights))
-        curvature = signs.T * (chances * (1 - chances)) @ signs + np.eye(len(weights))
-        weights += np.linalg.solve(curvature, signs.T @ (right - chances) - weights)
+        curvature = signs.T * (chances * (1 - chances)) @ signs + pull
+        weights += np.linalg.solve(curvature, signs.T @ (right - chances) - pull @ weights)
     return weights
 
 

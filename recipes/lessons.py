@@ -24,7 +24,7 @@ from recipes.captures.boxes import grown
 from recipes.captures.screens import Node, Screen, read_screens
 from recipes.common import CRAWL, WEIGHTS, kept, logistic_weights, start
 
-SEED, LESSONS, OTHER_SCREENS = 23, 8, 3
+SEED, LESSONS, OTHER_SCREENS = 23, 18, 4
 _TAUGHT = ("button", "tab", "menu_item", "checkbox", "dropdown", "link")
 Trial = tuple[Floats, bool]
 

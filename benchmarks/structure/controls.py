@@ -25,7 +25,8 @@ def control_outcomes(screen: Screen, scene: Scene) -> Iterator[Outcome]:
         yield "controls found with the right role", found is not None
         yield f"found: {_role_of(node)}", found is not None
         if node.role in _SUBROLES:
-            yield f"found as such: {_SUBROLES[node.role]}", found is not None and found.subrole == _SUBROLES[node.role]
+            within = (each.subrole for each in scene.elements if grown(node.box, 2).contains(each.box.center))
+            yield f"found as such: {_SUBROLES[node.role]}", _SUBROLES[node.role] in within
         if found:
             yield from _traits(found, node)
     for element in scene.elements:

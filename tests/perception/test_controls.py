@@ -18,7 +18,8 @@ SETTINGS = """
 <tr><td>Zoom<td><input type=range id=zoom value=20>
 <tr><td>Opacity<td><input type=range id=opacity value=85>
 <tr><td>Upload<td><progress id=upload value=0.4></progress>
-<tr><td>Copies<td><span class=spin id=copies>3<svg viewBox="0 0 18 26"><path d="M5 10l4-5 4 5zM5 16l4 5 4-5z"/></svg></span>
+<tr><td>Copies<td><span class=spin id=copies>3<svg viewBox="0 0 18 26"><path
+  d="M5 10l4-5 4 5zM5 16l4 5 4-5z"/></svg></span>
 <tr><td>Title<td><input id=title style="width: 220px; padding: 4px">
 <tr><td style="vertical-align: top">Remarks<td><textarea id=remarks style="width: 300px; height: 90px"></textarea>
 </table>

@@ -78,6 +78,11 @@ def holds(outer: Floats, inner: Floats) -> Mask:
     return np.asarray((outer[:, :1] <= x) & (x < outer[:, 2:3]) & (outer[:, 1:2] <= y) & (y < outer[:, 3:]))
 
 
+def held(outer: Floats, inner: Floats) -> Mask:
+    """For each inner box, whether any outer one holds it."""
+    return np.asarray(holds(outer, inner).any(axis=0))
+
+
 def gaps(first: Floats, second: Floats) -> tuple[Floats, Floats]:
     """(first, second): the space between two boxes across, and down. It is negative where they overlap."""
     across, down = (

@@ -82,7 +82,7 @@ class _Survey:
         self._order = [at for at in order if at not in self._own_texts and screen.texts[at].strip("-_.,'|/")]
         away = np.abs(screen.centres - own.centre)
         row = screen.scene.row_of(self._element or Element(-1, frame, "image", ""))
-        in_row = boxes.holds(boxes.as_boxes(each.box for each in row), screen.boxes).any(axis=0)
+        in_row = boxes.held(boxes.as_boxes(each.box for each in row), screen.boxes)
         self._row = sorted((at for at in self._order if in_row[at]), key=lambda at: screen.boxes[at, 0])
         self._within_reach = (away < np.array(self._pitch) - 0.3 * self._line).all(axis=1)
         """Whether each text may be this element's own: it is on its card, or else nearer than the next twin."""

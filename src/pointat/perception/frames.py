@@ -31,7 +31,7 @@ def _fields(pixels: Pixels, frames: Parts, atoms: Parts) -> Parts:
     frames = frames[np.isin(frames.kinds.argmax(axis=1), _FIELDS) & (frames.sureness > _SURE)]
     boxes, is_area = frames.boxes.copy(), frames.jobs.argmax(axis=1) == JOBS.index("text_area")
     values = atoms.boxes[atoms.kinds[:, 0] * atoms.roles[:, TEXT_ROLES.index("value")] > 0.5]
-    real = holds(boxes, values).any(axis=1)
+    real = np.asarray(holds(boxes, values).any(axis=1))
     for at in range(len(boxes)):
         boxes[at] = (_flooded if is_area[at] else _stretched)(pixels[..., 1], boxes[at])
         real[at] |= _has_ends(pixels[..., 1], boxes[at])

@@ -53,7 +53,9 @@ def _bluer(patch: Pixels, ground: list[int], starts: Indices, is_long: Mask) -> 
 def _underlined(ink: Floats, starts: Indices, is_long: Mask) -> Mask:
     """No letter has a stroke at its foot that is much over half as long as the line is high."""
     feet = (ink[3 * len(ink) // 4 :] > 0.3).astype(np.uint8)
-    rules = cv2.morphologyEx(feet, cv2.MORPH_OPEN, np.ones((1, round(0.6 * len(ink)) | 1), np.uint8), borderValue=0).max(axis=0)
+    rules = cv2.morphologyEx(
+        feet, cv2.MORPH_OPEN, np.ones((1, round(0.6 * len(ink)) | 1), np.uint8), borderValue=0
+    ).max(axis=0)
     shares = np.add.reduceat(rules, starts, dtype=np.float32) / np.maximum(np.diff(starts, append=len(rules)), 1)
     return np.asarray((shares > _UNDERLINED) & (shares[is_long].min() == 0))
 

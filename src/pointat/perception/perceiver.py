@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pointat.core.arrays import Floats, Mask, Pixels
-from pointat.core.boxes import grown, holding, holds, overlapping, sizes
+from pointat.core.boxes import grown, held, holding, overlapping, sizes
 from pointat.core.memo import Memo, pixels_key
 from pointat.core.scene import Scene
 from pointat.perception.crops import LINE_MARGIN
@@ -171,7 +171,7 @@ def _is_unread(atoms: Parts, at: int, line: Line, usual: float) -> bool:
 def _with_headlines(close: tuple[Parts, Parts], far: Parts, zoom: float) -> tuple[Parts, Parts]:
     """Close up, a headline is larger than any text that the detector knows. It is kept as it was seen from afar."""
     headlines = far[(far.kinds[:, 0] > 0.5) & (sizes(far.boxes)[:, 1] * zoom > _LARGEST_LINE)]
-    atoms, frames = (each[~holds(grown(headlines.boxes, 12, 0), each.boxes).any(axis=0)] for each in close)
+    atoms, frames = (each[~held(grown(headlines.boxes, 12, 0), each.boxes)] for each in close)
     return atoms + headlines, frames
 
 

@@ -85,7 +85,7 @@ class Reader:
             return {at: line for at, line in readings if _is_better_abroad(lines[at], line)}
 
         suspects = [at for at, line in enumerate(lines) if _may_be_abroad(line) and widths[at] > _LETTER_WIDTH]
-        suspects.sort(key=lambda at: (lines[at].certainty - 1) * min(widths[at], _ICONS_WIDTH))
+        suspects.sort(key=lambda at: (lines[at].certainty - 1) * min(float(widths[at]), _ICONS_WIDTH))
         if not any(map(_is_surely_abroad, better(suspects[:_PROBES]).values())):
             return {}
         return better(at for at, line in enumerate(lines) if line.weakest < _SHAKY or _may_be_abroad(line))

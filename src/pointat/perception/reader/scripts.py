@@ -22,7 +22,7 @@ _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 _CYRILLIC, _GREEK = (str.maketrans({shape: letter for letter, shape in each.items()}) for each in (CYRILLIC, GREEK))
 _ONLY_CYRILLIC, _ONLY_GREEK = re.compile("(?![ГПФкф])[Ѐ-ӿ]"), re.compile("[Ά-ώ]")
 _LATIN = re.compile("[A-Za-z]")
-_SCRIPTS = (
+_SCRIPTS: tuple[tuple[str, dict[str, str]], ...] = (
     ("[A-Za-z]", {}),
     ("[Ѐ-ӿ]", CYRILLIC),
     ("[Ά-ώ]", GREEK),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pointat.core.arrays import Floats, Mask, Pixels, floats
-from pointat.core.boxes import as_boxes, bounds, centres, grown, holds, pair_gaps, sizes
+from pointat.core.boxes import as_boxes, bounds, centres, grown, held, holds, pair_gaps, sizes
 from pointat.core.scene import Scene
 from pointat.perception.paints import paints_of, rims
 from pointat.perception.structure.ruling import Ruling
@@ -41,11 +41,14 @@ class _ScrimFinder:
         painted = [each for each in scene.elements if each.paint]
         # Blurred words pass for thin pictures.
         blurs = [each for each in scene.elements if not each.paint and each.box.height < 1.5 * self._line]
-        known = holds(as_boxes(each.box for each in painted), as_boxes(each.box for each in blurs)).any(axis=0)
+        known = held(as_boxes(each.box for each in painted), as_boxes(each.box for each in blurs))
         blurs = list(compress(blurs, ~known))
         shown, self._boxes = painted + blurs, as_boxes(each.box for each in painted + blurs)
         thin = self._boxes[len(painted) :]
-        looks = [*(each.paint for each in painted if each.paint), *paints_of(pixels, thin, thin, np.zeros(len(thin), bool))]
+        looks = [
+            *(each.paint for each in painted if each.paint),
+            *paints_of(pixels, thin, thin, np.zeros(len(thin), bool)),
+        ]
         paints = np.array([(each.ink, each.ground) for each in looks]).reshape(-1, 2, 3)
         self._ink, self._ground = paints.max(axis=2).T
         self._light = np.maximum(self._ink, self._ground)
@@ -71,8 +74,8 @@ class _ScrimFinder:
             if scrim is not None:
                 veiled = holds(scrim[None], self._boxes)[0] & ~inside
                 if veiled.any() and not self._has_its_like_inside(box, inside, lit) and is_scrim(box, veiled):
-                    held = holds(np.stack([scrim, box]), self._scene.boxes)
-                    return Modal(box, held[0] & ~held[1])
+                    within = holds(np.stack([scrim, box]), self._scene.boxes)
+                    return Modal(box, within[0] & ~within[1])
         return None
 
     def _has_its_like_inside(self, box: Floats, inside: Mask, lit: Mask) -> bool:

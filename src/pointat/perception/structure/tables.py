@@ -75,7 +75,7 @@ def _stays_in_its_column(boxes: Floats, rows: int) -> Mask:
     # It bridges two columns if, on its way, it meets a crowd, then hardly anything, and then a crowd again.
     stretches = np.cumsum(np.diff(thin, prepend=False) & thin)
     crowded = np.flatnonzero(thick)
-    first, last = np.searchsorted(crowded, left), np.searchsorted(crowded, right) - 1
+    first, last = np.asarray(np.searchsorted(crowded, [left, right])) - [[0], [1]]
     reaches = first < last
     bridges = np.zeros(len(boxes), bool)
     bridges[reaches] = stretches[crowded[first[reaches]]] != stretches[crowded[last[reaches]]]
