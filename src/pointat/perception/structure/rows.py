@@ -43,6 +43,9 @@ class _RowFinder:
         self._scene, self._ruling, self._free = scene, ruling, free
         self._boxes, self._line = scene.boxes, scene.line_height
         self._worded = np.array([each.role not in WORDLESS and each.checked is None for each in scene.elements], bool)
+        self._labelled = np.array(
+            [each.value is not None and any(x.source == "label" for x in each.texts) for each in scene.elements], bool
+        )
         self._heading, self._prose, self._item = scene.chances("heading", "prose", "menu_item").T
 
     def take(self, rows: list[Row]) -> None:
@@ -232,6 +235,8 @@ class _RowFinder:
         ours, theirs = self._boxes[members], self._boxes[np.concatenate(others)]
         if len(members) == 1 and (self._heading[members[0]] > 0.5 or (usual >= 3 and at in (0, len(rows) - 1))):
             return False
+        if at == 0 and self._labelled[members].any() and not self._labelled[np.concatenate(others)].any():
+            return False  # A bar of filters over a table may line up with it by chance.
         aligned = (_misalignment(ours[:, None], theirs[None]) < _ALIGNED * self._line).any(axis=1)
         # A header's words need not line up with what is under them, nor have anything there.
         plain = all(self._scene.elements[each].role not in ("input", "dropdown", "button") for each in members)
