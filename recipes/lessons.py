@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from pointat import Box, InputError
-from pointat.core.arrays import Floats
+from pointat.core.arrays import Floats, sigmoid
 from pointat.core.screenshot import load_screenshot
 from pointat.finder.lesson_odds import signs_of
 from pointat.grounders.fast.grounder import FastGrounder
@@ -79,7 +79,7 @@ def main() -> None:
     signs, right = (np.array(each, float) for each in zip(*kept("lesson-trials", all_trials), strict=True))
     weights = logistic_weights(signs, right)
     np.savez(WEIGHTS / "lessons.npz", weights=weights.astype(np.float32))
-    chances = 1 / (1 + np.exp(-signs @ weights))
+    chances = sigmoid(signs @ weights)
     print(f"weights {weights.round(2).tolist()}; {right.sum():.0f} of {len(right)} recalls are right")
     for part in np.array_split(np.argsort(chances), 4):
         print(f"a quarter of them, at {chances[part].mean():.1%}, is right {right[part].mean():.1%} of the time")

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from pointat.core.arrays import Floats, Pixels
-from pointat.core.boxes import centres, holds, sizes
+from pointat.core.boxes import centres, held, sizes
 from pointat.core.vocabulary import STATES
 from pointat.perception.detector import ATOMS, CELL, JOBS
 from pointat.perception.sliders import THUMB
@@ -113,7 +113,7 @@ def _thinned(
         bare[top:bottom, left:right] = pixels[top:bottom, left:right]
     if ground.min() > 200 and rng.random() < 0.6:
         bare = cv2.convertScaleAbs(bare, alpha=255 / ground.min())
-    return bare, holds(boxes[chosen], boxes).any(axis=0) & ((kinds < len(ATOMS)) | chosen)
+    return bare, held(boxes[chosen], boxes) & ((kinds < len(ATOMS)) | chosen)
 
 
 def _patch(screen: Screen, part: int, height: int, width: int, rng: np.random.Generator) -> Screen:

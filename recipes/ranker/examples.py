@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pointat.core.boxes import holds
+from pointat.core.boxes import as_boxes, held
 from pointat.core.scene import Scene
 from pointat.core.screenshot import load_screenshot
 from pointat.datasets import Sample, read_dataset, some_screens
@@ -74,7 +74,7 @@ def examples(folder: Path, grounder: FastGrounder, barred: Container[str]) -> li
 
 
 def rightness(sample: Sample, scene: Scene) -> np.ndarray:
-    return holds(np.array(sample.boxes, np.float32).reshape(-1, 4), scene.boxes).any(axis=0)
+    return held(as_boxes(sample.boxes), scene.boxes)
 
 
 def _kin(index: Index, right: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 import math
 from functools import cache
 
-from pointat.core.arrays import Floats, floats
+from pointat.core.arrays import Floats, floats, sigmoid
 from pointat.memory.learner import Recollection
 from pointat.runtime.models import load_arrays
 
@@ -23,7 +23,7 @@ def signs_of(recollection: Recollection, ranked: float) -> Floats:
 
 
 def chance_of(recollection: Recollection, ranked: float) -> float:
-    return 1 / (1 + math.exp(-float(signs_of(recollection, ranked) @ _weights())))
+    return float(sigmoid(signs_of(recollection, ranked) @ _weights()))
 
 
 @cache

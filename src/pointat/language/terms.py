@@ -19,7 +19,8 @@ _UNSPACED = re.compile(r"([\u3040-\u30ff\u3400-\u9fff])")
 _LITERAL = re.compile(r".*(?:\d|\w[@_\\]\w|\w\.\w\w|://|\w[+#]+$)|[/.~]\w")
 _NEGATED = re.compile(r"\b(?:can'?t|cannot|(?:do|does|did|is|are|was|were|has|have|could|would|should|wo)n'?t)\b", re.I)
 # Japanese and Korean put their "not" after what it negates.
-_NEGATIVE_ENDING = re.compile(r"(.+?)(?:ない|ません|않\w*|\b안 ?[함됨하되]\w*)")
+_NEGATIVE_ENDING = re.compile(r"ない|ません|않\w*|\b안 ?[함됨하되]\w*")
+_NEGATED_BY_ENDING = re.compile(rf"(.+?)(?:{_NEGATIVE_ENDING.pattern})")
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 
 
@@ -42,7 +43,9 @@ def typed(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def terms_of(text: str) -> tuple[Term, ...]:
-    text = _NEGATIVE_ENDING.sub(r"not \1 ", _NEGATED.sub("not", typed(text)))
+    text = _NEGATED.sub("not", typed(text))
+    if _NEGATIVE_ENDING.search(text):  # Where there is none, the longer pattern would start over at every letter.
+        text = _NEGATED_BY_ENDING.sub(r"not \1 ", text)
     text = _MEASURE.sub(r"\1 \2", _LOOSE_SIGN.sub(r"\1\2\3", text))
     chunks = _UNSPACED.sub(r" \1 ", text).split()
     if len(chunks) == 1 and not any(map(str.isalnum, text)):  # A lone sign is the whole label of a button.
