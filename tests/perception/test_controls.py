@@ -1,5 +1,7 @@
 """The controls that show no words, and what else the detector says of an element besides its role."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -144,3 +146,12 @@ def test_a_thumb_is_read_back_where_it_was_put(length, upright, share):
     track = Box(40, 30, 56, 30 + length) if upright else Box(40, 30, 40 + length, 46)
 
     assert share_of(track, thumb_at(track, share, 15), 15) == pytest.approx(share, abs=0.02)
+
+
+def test_a_short_menu_in_a_frame_is_not_one_control(finder, shoot):
+    page = (Path(__file__).parents[2] / "examples" / "canvas" / "orders.html").read_text()
+    opened = "<script>document.documentElement.style.margin = 0; filter = 'Overdue'; popup = fileMenu; paint()</script>"
+
+    scene = finder.parse(shoot(page + opened, size=(720, 460)).png)
+
+    assert [scene.element_at((48, y)).text for y in (52, 82)] == ["Reload", "Export"]

@@ -52,7 +52,7 @@ class Item(Query):
         named = [each for each in named if each.text == name] or named
         named = [each for each in named if each.role == "menu_item"] or named
         if named:
-            return located([Hit(Candidate.of(each, 1 / len(named))) for each in named])
+            return located([Hit(_aimed(each, name, 1 / len(named))) for each in named])
         texts = [each for each in offered if each.role != "icon"]
         closest = sorted(texts, key=lambda each: -fuzz.ratio(name, each.text))
         listed = ", ".join(f'"{each.text}"' for each in texts[:_MOST_NAMED]) + ", ..." * (len(texts) > _MOST_NAMED)
@@ -78,6 +78,14 @@ class Item(Query):
             left, end = self.under.left + right, self.under.right + right
             reachable = [each for each in reachable if each.box.left < end and each.box.right > left]
         return [each for each in reachable if not any(was_there(each, then) for then in self.before.elements)]
+
+
+def _aimed(element: Element, name: str, score: float) -> Candidate:
+    """At the line that says it. Two items may have been seen as one, whose middle is the other's."""
+    shown = (text for text in element.texts if text.source in ("own", "value"))
+    lines = [pair for text in shown for pair in zip(text.lines or (text.string,), text.boxes, strict=False)]
+    aim = max(lines, key=lambda line: fuzz.ratio(name, line[0]))[1].center if len(lines) > 1 else None
+    return replace(Candidate.of(element, score), aim=aim)
 
 
 def travel(before: Scene, now: Scene) -> Point:

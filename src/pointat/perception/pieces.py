@@ -22,6 +22,7 @@ _TYPED = [SORTS.index("value"), SORTS.index("prose")]
 _NO_JOB = np.eye(len(JOBS), dtype=np.float32)[JOBS.index("none")]
 # In lines. A text area that holds more, or is taller, is a document: its lines are things to click.
 _FIELD_LINES, TALLEST_FIELD = 6, 10
+_APART = 0.7
 
 
 @dataclass(eq=False, slots=True)
@@ -133,6 +134,8 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
             continue
         elif kind == "image":
             made += [frame] if not icons or min(width, height) > 3 * line else []
+        elif frame.job != "text_area" and _are_items(texts, frame):
+            continue
         elif kind == "button":
             # Several things side by side are a group of buttons, and a lone icon is its own best box.
             if texts and len(icons) <= 2 and gaps(boxes_of(texts), boxes_of(texts))[0].max() < 0:
@@ -157,6 +160,12 @@ def _framed(atoms: list[Piece], frames: Parts, line: float) -> list[Piece]:
             for icon in icons:
                 icon.holder = icon.holder or frame
     return [atom for atom in atoms if atom not in taken] + made
+
+
+def _are_items(texts: list[Piece], frame: Piece) -> bool:
+    """The lines of one control are set close. A short menu has a frame like a control's, but its lines stand apart."""
+    boxes = boxes_of([text for text in texts if not _floats(text, texts, frame)])
+    return bool((boxes[1:, 1] - boxes[:-1, 3] > _APART * sizes(boxes)[1:, 1]).any())
 
 
 def _is_a_pane(frame: Piece, texts: list[Piece], smaller: list[Piece]) -> bool:
