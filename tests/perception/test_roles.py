@@ -1,4 +1,11 @@
+import numpy as np
 import pytest
+
+from pointat import Box
+from pointat.core.scene import Text
+from pointat.core.vocabulary import SORTS, STATES
+from pointat.perception.labels import link_labels
+from pointat.perception.pieces import Piece
 
 FORM = """
 <style>
@@ -95,3 +102,16 @@ def test_a_link_in_a_sentence_is_an_element_of_its_own(finder, shoot, style, dar
 
     assert shot.at(finder.find(shot.png, "the privacy notice link").point) == "link"
     assert "send your order" in " ".join(element.text for element in finder.parse(shot.png).elements)
+
+
+@pytest.mark.parametrize(("lefts", "labelled"), [((40, 100, 160), False), ((100, 160), True), ((40, 100, 300), True)])
+def test_a_menus_name_is_not_the_label_of_the_field_under_it(lefts, labelled):
+    def piece(kind, *box):
+        words = [Text("Insert", "own", (Box(*box),))] * (kind == "text")
+        return Piece(np.array(box, np.float32), kind, np.zeros(len(SORTS)), np.zeros(len(STATES)), words)
+
+    names, field = {left: piece("text", left, 0, left + 42, 15) for left in lefts}, piece("dropdown", 96, 22, 270, 48)
+
+    link_labels([*names.values(), field], line=15)
+
+    assert (names[100].holder is field) == labelled

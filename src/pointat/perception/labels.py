@@ -9,7 +9,7 @@ from pointat.perception.pieces import BOXES, MARKS, Piece, boxes_of
 from pointat.perception.structure.ruling import alike
 
 # In line heights.
-_FARTHEST, _CLOSE = 100, 3.5
+_FARTHEST, _CLOSE, _BAR_GAP = 100, 3.5, 1.8
 _CAPTIONED = (*BOXES, "slider", "swatch")
 """Their labels are before or above them."""
 _UNLIKE_LABELS = [SORTS.index(name) for name in ("tab", "menu_item", "button", "prose", "heading")]
@@ -72,6 +72,7 @@ def _label_costs(fields: list[Piece], texts: list[Piece], rows: Indices, columns
     beside = np.where((level < 1) & (across > -0.3), level, np.inf)
     indent = np.abs(theirs[:, 0] - ours[:, 0]) / line
     over = (centres(theirs)[:, 1] < ours[:, 1] + 0.3 * line) & (down < 1.8) & (across < 0)
+    over[over] = ~_are_on_a_bar(theirs[over], ours[over], boxes_of(texts), line)
     above = np.where(over, 0.7 + 1.2 * down.clip(0) + 0.6 * (indent - 0.8).clip(0), np.inf)
     boxed = np.minimum(np.where(before, beside + 0.5 + np.minimum(0.12 * across, 0.9 + 0.05 * across), np.inf), above)
     # An upright slider stands on its label.
@@ -87,6 +88,14 @@ def _label_costs(fields: list[Piece], texts: list[Piece], rows: Indices, columns
     costs = np.where(np.isin(kinds, _CAPTIONED), boxed + 3 * unlikely - colon, marked + 1.5 * unlikely) + 2 * wordless
     layers = [np.array([piece.states[STATES.index("overlay")] for piece in group]) for group in (fields, texts)]
     return np.asarray(costs + 2 * (layers[0][rows] - layers[1][columns]) ** 2, np.float32)
+
+
+def _are_on_a_bar(texts: Floats, fields: Floats, others: Floats, line: float) -> Mask:
+    """Whether each text over a field has words close on both sides, as a menu's name has, the next over it too."""
+    left, _, right, _ = texts.T[..., None]
+    level = np.abs(centres(texts)[:, 1, None] - centres(others)[:, 1]) < 0.3 * line
+    before, after = ((gap > 0) & (gap < _BAR_GAP * line) for gap in (left - others[:, 2], others[:, 0] - right))
+    return np.asarray((level & before).any(axis=1) & (level & after & (others[:, 0] < fields[:, 2, None])).any(axis=1))
 
 
 def _have_leading_labels(fields: list[Piece], rows: Indices, gaps: Floats, before: Mask, line: float) -> Mask:
