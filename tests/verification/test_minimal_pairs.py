@@ -106,3 +106,13 @@ def test_a_lesson_does_not_reach_through_a_dialog(shoot, tmp_path):
 
     assert finder.find(plain.png, "the big one").source == "memory"
     assert not finder.find(covered.png, "the big one")
+
+
+def test_the_icon_of_an_item_says_what_it_is(finder, shoot):
+    shape = '<path d="M2 4h8l2 3h10v13H2z"/>'
+    folder = f'<svg width=18 height=18 viewBox="0 0 24 24" style="vertical-align: middle">{shape}</svg>'
+    tree = shoot("".join(f"<p>{folder} <span id={name}>{name}</span>" for name in ("Backup", "Holiday", "Minutes")))
+
+    result = finder.find(tree.png, "the Holiday folder", threshold=0.05)
+
+    assert tree.at(result.point) == "Holiday"

@@ -196,6 +196,8 @@ class Naming:
         card = next((group.elements for group in element.groups if group.role == "card"), ())
         others = (element, *self.scene.row_of(element), *card)
         strings = [settled(text, asked, self.reread) for each in others for text in each.texts]
+        # "The Backup folder" is Backup, with the picture of a folder.
+        strings += [self.scene.elements[at].text for at in (self.scene.captions == element.id).nonzero()[0]]
         strings += [group.title for group in element.groups if group.role != "row"]
         strings += [cell.header for each in others if (cell := self.scene.cell_of(each))]
         return [term for string in strings for term in terms_of(string)]
