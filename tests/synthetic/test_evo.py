@@ -12,12 +12,13 @@ from pointat.cli import main
 from pointat.core.screenshot import load_screenshot
 from pointat.datasets import read_dataset
 from pointat.synthetic import lexicon, page, staples
-from pointat.synthetic.evo import perturbations
+from pointat.synthetic.evo import perturbations, tasks
 from pointat.synthetic.evo.plan import PERTURBATIONS, plan
 from pointat.synthetic.evo.writer import write_set
 from pointat.synthetic.fonts import font_families
 from pointat.synthetic.icon_families import families
 from pointat.synthetic.lexicon import Control
+from pointat.synthetic.renderer import open_renderer
 
 
 def rows_of(folder):
@@ -145,3 +146,11 @@ def test_bad_input_is_explained_and_overwrites_nothing(tmp_path, capsys, options
     assert main(["generate", str(tmp_path), *options]) == 2
     assert message in capsys.readouterr().err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_no_target_is_behind_a_dialog():
+    with open_renderer() as renderer:
+        drafts = (tasks.draft(renderer, f"dialog {seed}", "text", 30, paraphrased=False) for seed in range(40))
+        dimmed = next(each for each in drafts if any(part["covered"] for part in each.rendering.parts))
+
+    assert all(request.answers[0].overlay for _, request in dimmed.requests)

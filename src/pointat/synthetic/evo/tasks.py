@@ -5,6 +5,7 @@ from itertools import cycle, islice
 from random import Random
 
 from pointat.core.errors import PointatError
+from pointat.core.geometry import Box
 from pointat.synthetic import icons
 from pointat.synthetic.evo.plan import TASKS, Task
 from pointat.synthetic.instructions import direct
@@ -49,9 +50,14 @@ def draft(renderer: Renderer, seed: str, task: Task, instructions: int, *, parap
 
 
 def _request(stage: RenderedPage, task: Task, earlier: list[Question], paraphrased: bool) -> Question | None:
-    taken = {answer for request in earlier for answer in request.answers}
+    # A click on what a dialog has dimmed does nothing, so that is no target.
+    dimmed = [Box.around(*part["box"]).center for part in stage.parts if part["covered"]]
+    barred = {each for each in stage.shown if not each.overlay and any(map(each.box.contains, dimmed))}
+    barred |= {answer for request in earlier for answer in request.answers}
     for _ in range(_DRAWS):
-        layer = [each for each in stage.pick_layer() if each not in taken and _task_of(stage.page, each.target) == task]
+        layer = [
+            each for each in stage.pick_layer() if each not in barred and _task_of(stage.page, each.target) == task
+        ]
         request = direct.request(stage, layer, "icon" if task == "icon" else "text", intent=paraphrased)
         if request and all(request.instruction.casefold() != other.instruction.casefold() for other in earlier):
             return request
