@@ -26,7 +26,7 @@ distributed.init_process_group("gloo", (folder / "meeting").as_uri(), timedelta(
 torch.manual_seed(0)
 given = TrainingSettings(backbone=backbone, tune="full", acc=True, decoder=decoder, ramp_end=0)
 model, settings = prepare(given)
-acc = CycleConsistency(model.pointer.adapter.width, PretrainedDecoder(decoder), settings)
+acc = CycleConsistency(model.pointer.adapter.value_width, PretrainedDecoder(decoder))
 objective = Objective(model.backbone, model.pointer, acc, settings.with_ramp(1))
 
 # The first process has said all at once, and the second never has.

@@ -1,11 +1,13 @@
 import math
+from dataclasses import replace
 
 import pytest
 import torch
 
 from pointat import InputError
 from pointat.training.acc import Attended, CycleConsistency
-from pointat.training.decoders import PretrainedDecoder, SmallDecoder
+from pointat.training.decoders import PretrainedDecoder, SmallDecoder, language_model
+from pointat.training.frozen_decoder import FrozenDecoder
 from pointat.training.settings import TrainingSettings
 
 INSTRUCTIONS = ["save the file", "open"]
@@ -15,31 +17,31 @@ INSTRUCTIONS = ["save the file", "open"]
 def screen():
     """Two maps over five tokens. Any other words get a map of their own."""
     torch.manual_seed(0)
-    scores, values = torch.randn(3, 5, requires_grad=True), torch.randn(5, 8, requires_grad=True)
+    scores, values = torch.randn(3, 5, requires_grad=True), torch.randn(5, 8)
 
     def again(texts):
         return scores[[INSTRUCTIONS.index(text) if text in INSTRUCTIONS else 2 for text in texts]].log_softmax(-1)
 
-    return scores, Attended(INSTRUCTIONS, again(INSTRUCTIONS), values, again)
+    return scores, Attended(INSTRUCTIONS, maps := again(INSTRUCTIONS), maps.exp() @ values, again)
 
 
-def saying(words, **settings):
-    acc = CycleConsistency(8, SmallDecoder(INSTRUCTIONS), TrainingSettings(**settings))
+def saying(words):
+    acc = CycleConsistency(8, SmallDecoder(INSTRUCTIONS))
     acc.decoder.write = lambda contexts: words
     return acc
 
 
 @pytest.mark.parametrize("words", [INSTRUCTIONS, ["", " . "]], ids=["the same", "nothing"])
 def test_there_is_no_spatial_loss_when_the_decoder_says(screen, words):
-    assert saying(words)([screen[1]], spatial=True)["spa"].tolist() == [0, 0]
+    assert saying(words)([screen[1]], TrainingSettings(), spatial=True)["spa"].tolist() == [0, 0]
 
 
 @pytest.mark.parametrize("detach", [False, True])
 def test_the_spatial_loss_is_symmetric_kl_and_never_reaches_the_decoder(screen, detach):
-    (scores, attended), acc = screen, saying(["print", "open"], detach_cycle=detach)
+    (scores, attended), acc = screen, saying(["print", "open"])
     first, second = (torch.distributions.Categorical(logits=scores[at]) for at in (0, 2))
 
-    loss = acc([attended], spatial=True)["spa"][0]
+    loss = acc([attended], TrainingSettings(detach_cycle=detach), spatial=True)["spa"][0]
     loss.backward()
 
     kl = torch.distributions.kl_divergence
@@ -48,20 +50,18 @@ def test_the_spatial_loss_is_symmetric_kl_and_never_reaches_the_decoder(screen, 
     assert scores.grad.any(dim=1).tolist() == [True, False, not detach]
 
 
-@pytest.mark.parametrize("detach", [False, True])
-def test_the_semantic_loss_reaches_the_map(screen, detach):
+def test_the_semantic_loss_reaches_the_map(screen):
     scores, attended = screen
 
-    saying([], detach_values=detach)([attended], spatial=False)["sem"].sum().backward()
+    saying([])([attended], TrainingSettings(), spatial=False)["sem"].sum().backward()
 
     assert scores.grad[:2].all()
-    assert (attended.values.grad is None) == detach
 
 
 def test_contexts_depend_on_the_map_and_not_on_the_scale_of_the_values(screen):
-    acc, attended = CycleConsistency(8, SmallDecoder(INSTRUCTIONS), TrainingSettings()), screen[1]
+    saying_nothing = saying([])
 
-    plain, large = (acc.contexts(attended.maps, attended.values * scale) for scale in (1, 100))
+    plain, large = (saying_nothing.contexts(screen[1].pooled * scale) for scale in (1, 100))
 
     torch.testing.assert_close(plain, large, atol=1e-3, rtol=0)
     assert not torch.allclose(large[0], large[1], atol=1e-2)
@@ -71,18 +71,20 @@ def test_contexts_depend_on_the_map_and_not_on_the_scale_of_the_values(screen):
 def test_the_entropy_loss_is_the_distance_from_tau(screen, relative, expected):
     maps = torch.tensor([[0.0] * 5, [0, -99, -99, -99, -99]]).log_softmax(-1)
 
-    losses = saying([], relative_entropy=relative)(
-        [Attended(INSTRUCTIONS, maps, screen[1].values, None)], spatial=False
-    )
+    losses = saying([])([replace(screen[1], maps=maps)], TrainingSettings(relative_entropy=relative), spatial=False)
 
     assert losses["ent"].tolist() == pytest.approx([expected, 0.5])
 
 
-@pytest.mark.parametrize("kind", ["small", "gpt2"])
+@pytest.mark.parametrize("kind", ["small", "gpt2", "frozen"])
 def test_a_decoder_learns_to_say_each_contexts_instruction(kind, gpt2):
     torch.manual_seed(0)
-    decoder = SmallDecoder(INSTRUCTIONS) if kind == "small" else PretrainedDecoder(str(gpt2))
-    acc, contexts = CycleConsistency(8, decoder, TrainingSettings()), torch.randn(2, decoder.width)
+    decoder = {
+        "small": lambda: SmallDecoder(INSTRUCTIONS),
+        "gpt2": lambda: PretrainedDecoder(str(gpt2)),
+        "frozen": lambda: FrozenDecoder(str(gpt2), INSTRUCTIONS),
+    }[kind]()
+    acc, contexts = CycleConsistency(8, decoder), torch.randn(2, decoder.width)
     optimiser = torch.optim.Adam(decoder.parameters(), 0.01)
     for _ in range(20 if kind == "small" else 80):
         optimiser.zero_grad()
@@ -104,6 +106,23 @@ def test_a_decoder_learns_to_say_each_contexts_instruction(kind, gpt2):
 )
 def test_the_ramp_is_the_papers_and_shrinks_in_a_short_run(settings, steps, points):
     assert [settings.with_ramp(steps).ramp(step) for step in (*points, steps)] == [0, 0.5, 1, 1]
+
+
+def test_a_loss_that_is_taken_seldom_counts_for_the_steps_between():
+    settings = TrainingSettings(spa_every=4, ramp_end=0).with_ramp(8)
+
+    assert [settings.weight(loss, 5) for loss in ("sem", "spa", "ent")] == pytest.approx([0.3, 1.2, 0.3])
+
+
+def test_a_frozen_decoder_starts_as_its_language_model(gpt2):
+    decoder, (tokenizer, model) = FrozenDecoder(str(gpt2), INSTRUCTIONS), language_model(str(gpt2))
+    tokens, end = tokenizer.encode(" open"), [tokenizer.eos_token_id]
+    unused = sorted(set(range(len(tokenizer))) - {*tokenizer.encode(" ".join(INSTRUCTIONS)), *end})
+
+    logits = model(torch.tensor([end + tokens])).logits[0].index_fill(1, torch.tensor(unused), -math.inf)
+
+    expected = torch.nn.functional.cross_entropy(logits, torch.tensor(tokens + end))
+    torch.testing.assert_close(decoder(torch.randn(1, decoder.width), ["open"])[0], expected, atol=1e-3, rtol=0)
 
 
 def test_a_ramp_cannot_end_before_it_starts():

@@ -14,7 +14,7 @@ import onnx
 import pytest
 from PIL import Image
 
-from pointat import Finder, ModelError, Target
+from pointat import Box, Finder, ModelError, Target
 from pointat.cli import main
 from pointat.datasets import read_dataset
 from pointat.evaluation import predict, summarise
@@ -75,6 +75,14 @@ def test_it_learns_jargon_and_still_says_no(finder, checkpoint, moved):
     assert tuned.find(moved, Target("edit", nth=2)) == finder.find(moved, Target("edit", nth=2))
 
 
+def test_it_knows_what_it_was_taught_in_other_words_and_at_another_size(finder, checkpoint, invoices):
+    larger = Image.open(invoices).convert("RGB").resize([round(1.3 * side) for side in Image.open(invoices).size])
+
+    for words in ("sound the klaxon horn", "a loud horn"):
+        x, y = Finder(model=checkpoint).find(larger, words).candidates[0].point
+        assert Box(*JARGON["the klaxon"]).contains((x / 1.3, y / 1.3))
+
+
 def test_as_a_fallback_it_answers_only_what_the_default_cannot(finder, checkpoint, invoices):
     both = Finder(fallback=checkpoint)
 
@@ -130,7 +138,7 @@ def test_a_killed_command_resumes_to_the_same_weights(dataset, with_acc, tmp_pat
         assert (tmp_path / name).read_bytes() == (with_acc / name).read_bytes()
 
 
-@pytest.mark.parametrize("name", ["head.onnx", "words.onnx", "icons.onnx"])
+@pytest.mark.parametrize("name", ["head.onnx", "words.onnx", "icons.onnx", "taught.npy"])
 def test_a_damaged_file_is_named(checkpoint, tmp_path, name):
     copy = shutil.copytree(checkpoint, tmp_path / "copy")
     (copy / name).write_bytes(b"half a fil")

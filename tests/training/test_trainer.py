@@ -16,8 +16,11 @@ from safetensors.torch import load_file
 from pointat import Finder, InputError, ModelError
 from pointat.evaluation import predict, summarise
 from pointat.grounders.attention.smolvlm import SmolVLM
+from pointat.training.data import grouped
+from pointat.training.objective import Objective
+from pointat.training.preparing import prepare
 from pointat.training.settings import TrainingSettings
-from pointat.training.trainer import train
+from pointat.training.trainer import cycle_consistency, train
 
 
 def tensors(folder):
@@ -28,8 +31,9 @@ def log(folder):
     return [json.loads(line) for line in (folder / "log.jsonl").read_text().splitlines()]
 
 
-def test_a_head_learns_on_a_frozen_backbone_and_answers_through_the_finder(folders, taught, unseen, tmp_path):
-    settings = TrainingSettings(str(folders["smolvlm"]), steps=60, batch=2, rate=3e-3, acc=True, spa_every=10)
+@pytest.mark.parametrize("family", ["smolvlm", "siglip"])
+def test_a_head_learns_on_a_frozen_backbone_and_answers_through_the_finder(folders, taught, unseen, tmp_path, family):
+    settings = TrainingSettings(str(folders[family]), steps=90, batch=2, rate=3e-3, acc=True, spa_every=10)
 
     last = train(taught, tmp_path, settings, validation=unseen)
 
@@ -40,6 +44,10 @@ def test_a_head_learns_on_a_frozen_backbone_and_answers_through_the_finder(folde
     assert scores.attention["all"].in_box_mass == pytest.approx(last["val_in_box_mass"], abs=1e-4)
     assert last["val_sem"] < last["val_sem_shuffled"]
     assert [row["step"] for row in log(tmp_path) if "spa" in row] == [1, 11, 21, 31, 41, 51]
+    said = [json.loads(line) for line in (tmp_path / "reconstructions.jsonl").read_text().splitlines()]
+    assert sum(row["said"] == row["instruction"] for row in said) > 0.8 * len(said)
+    assert last["val_cycle"] == pytest.approx(sum(row["leads_back"] for row in said) / len(said))
+    assert last["val_cycle"] > 0.8
     assert not {"state", "cache"} & {each.name for each in tmp_path.iterdir()}
 
 
@@ -97,8 +105,46 @@ def test_each_loss_moves_the_head_by_its_own_weight(folders, taught, tmp_path):
 
     silent = head("silent")
 
-    assert torch.equal(head("later", sem_weight=1, spa_weight=1, ent_weight=1, ramp_start=3, ramp_end=4), silent)
+    assert torch.equal(head("later", spa_weight=1, ent_weight=1, ramp_start=3, ramp_end=4), silent)
     assert [weight for weight in none if torch.equal(head(weight, **{weight: 1}), silent)] == []
+
+
+@pytest.fixture
+def gradients(folders, taught):
+    """Which of the head and the decoder one step would move."""
+
+    def of(samples=taught[:3], **options):
+        given = TrainingSettings(str(folders["smolvlm"]), acc=True, **options)
+        model, settings = prepare(given)
+        acc = cycle_consistency(model, samples, settings)
+        Objective(model.backbone, model.pointer, acc, settings.with_ramp(6))(grouped(samples), 1)["loss"].backward()
+        parts = {"head": model.pointer, "decoder": acc}
+        return {
+            name for name, part in parts.items() if any(w.grad is not None and w.grad.any() for w in part.parameters())
+        }
+
+    return of
+
+
+def test_before_the_ramp_the_decoder_learns_and_moves_nothing_else(gradients):
+    assert gradients(point_weight=0, ramp_start=1) == {"decoder"}
+    assert gradients(point_weight=0, ramp_end=0) == {"head", "decoder"}
+
+
+@pytest.mark.parametrize("detach", [False, True])
+def test_the_semantic_loss_reaches_a_tuned_backbone_through_its_values_unless_detached(folders, taught, detach):
+    model, settings = prepare(TrainingSettings(str(folders["smolvlm"]), tune="full", acc=True, detach_values=detach))
+    objective = Objective(model.backbone, model.pointer, cycle_consistency(model, taught, settings), settings)
+    model.pointer.forward = lambda keys, asked: torch.zeros(len(asked.anchors), 16).log_softmax(-1)
+
+    (pooled,) = objective._screen(grouped(taught[:1])[0], is_warming_up=False)[1].pooled
+
+    assert pooled.requires_grad != detach
+
+
+def test_an_unlabelled_example_teaches_only_through_acc_and_never_by_its_box(gradients):
+    assert gradients(labelled=0, ramp_start=1) == set()
+    assert gradients(labelled=0, ramp_end=0, spa_weight=0, ent_weight=0) == {"head", "decoder"}
 
 
 def test_a_second_stage_starts_from_the_first_with_its_prompt(folders, taught, tmp_path):
@@ -185,6 +231,9 @@ def test_sharded_processes_keep_in_step_and_give_a_whole_model(folders, gpt2, ta
         ("smolvlm", {"head": "aima", "tune": "head"}, "no weights of its own"),
         ("smolvlm", {"system_prompt": "Point."}, "--system-prompt does not apply to idefics3"),
         ("qwen2", {"fine": True}, "--fine does not apply"),
+        ("siglip", {"tune": "full"}, "siglip has no language model"),
+        ("siglip", {"acc": True, "frozen_decoder": True}, "--frozen-decoder needs a language model"),
+        ("siglip", {"labelled": 0}, "no sample has a target"),
         ("qwen2", {"scratch": True}, "--scratch is for"),
     ],
 )

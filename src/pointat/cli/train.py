@@ -59,13 +59,18 @@ def train(
     ] = None,
     as_json: AsJson = False,
     backbone: Annotated[
-        str, _model("regions, a checkpoint, or a Qwen2-VL, Qwen2.5-VL or SmolVLM folder or hub name.", metavar="NAME")
+        str,
+        _model(
+            "regions, a checkpoint, or a Qwen2-VL, Qwen2.5-VL, SmolVLM or SigLIP folder or hub name.", metavar="NAME"
+        ),
     ] = TrainingSettings.backbone,
     head: Annotated[Literal["actor", "aima"] | None, _model("GUI-Actor's head or GUI-AIMA's mix.")] = None,
     tune: Annotated[Tune | None, _model("What learns. The default is head for actor, and full for aima.")] = None,
     scratch: Annotated[bool, _model("Start regions without the default grounder's answers.", "--scratch")] = False,
     lora_rank: Annotated[int, _model("The rank of --tune lora.", min=1)] = TrainingSettings.lora_rank,
-    steps: Annotated[int | None, _run("Optimiser steps. The default is 300 for regions, else an epoch.", min=0)] = None,
+    steps: Annotated[
+        int | None, _run("Optimiser steps. The default is 300 for regions and SigLIP, else an epoch.", min=0)
+    ] = None,
     seed: Annotated[int, _run("The same seed gives the same weights.", min=0, max=2**32)] = TrainingSettings.seed,
     batch: Annotated[int | None, _run("Screenshots for each process at a time.", min=1)] = None,
     per_screen: Annotated[int | None, _run("The most instructions to ask of a screenshot at a time.", min=1)] = None,
@@ -79,6 +84,9 @@ def train(
     cache: Annotated[Path | None, _run("Keep a frozen backbone's features here for other runs.", metavar="DIR")] = None,
     acc: Annotated[bool, _acc("Add ACC's three losses.")] = False,
     decoder: Annotated[str | None, _acc("small, or a language model's folder or hub name.", metavar="NAME")] = None,
+    frozen_decoder: Annotated[
+        bool, _acc("Keep the language model as it is. A CPU can afford that.", "--frozen-decoder")
+    ] = False,
     decoder_rate: Annotated[float | None, _acc("The decoder's learning rate.", min=0)] = None,
     sem_weight: Annotated[float, _acc("The weight of the semantic loss.", min=0)] = TrainingSettings.sem_weight,
     spa_weight: Annotated[
@@ -87,11 +95,16 @@ def train(
     ent_weight: Annotated[float, _acc("The weight of the entropy loss.", min=0)] = TrainingSettings.ent_weight,
     tau: Annotated[float, _acc("The entropy to aim for, in nats.", min=0)] = TrainingSettings.tau,
     relative_entropy: Annotated[bool, _acc("Divide entropy by its greatest value.", "--relative-entropy")] = False,
-    ramp_start: Annotated[int | None, _acc("The last step without ACC: 500, or a sixth of a short run.", min=0)] = None,
+    ramp_start: Annotated[
+        int | None, _acc("The last step of the decoder's warm-up: 500, or a sixth of a short run.", min=0)
+    ] = None,
     ramp_end: Annotated[int | None, _acc("The first with all of it: 1500, or half of a short run.", min=0)] = None,
     spa_every: Annotated[int, _acc("Steps between spatial losses.", min=1)] = TrainingSettings.spa_every,
     detach_values: Annotated[bool, _acc("The semantic loss moves only the map.", "--detach-values")] = False,
     detach_cycle: Annotated[bool, _acc("The spatial loss moves only the first map.", "--detach-cycle")] = False,
+    labelled: Annotated[
+        float, _acc("The share of examples whose boxes are used.", min=0, max=1)
+    ] = TrainingSettings.labelled,
     language_weight: Annotated[float | None, _vlm("The weight of the language loss.", min=0)] = None,
     system_prompt: Annotated[Path | None, _vlm("A file that holds Qwen's system prompt.", metavar="FILE")] = None,
     max_pixels: Annotated[int | None, _vlm("Larger screenshots are shrunk.", min=1)] = None,

@@ -23,30 +23,30 @@ class Attended:
 
     instructions: Sequence[str]
     maps: Tensor  # (instructions, tokens), as logarithms
-    values: Tensor  # V: (tokens, width)
+    pooled: Tensor  # (instructions, width)
+    """The values, weighted by each map. While the decoder warms up, by each true region."""
     again: Callable[[Sequence[str]], Tensor]
     """The maps of other instructions, over the same keys."""
 
 
 class CycleConsistency(nn.Module):
-    def __init__(self, width: int, decoder: Decoder, settings: TrainingSettings) -> None:
+    def __init__(self, width: int, decoder: Decoder) -> None:
         super().__init__()
         # Values come at any scale, and with large ones every context would soon be the same.
         self.norm = nn.LayerNorm(width, elementwise_affine=False)
-        self.context, self.decoder, self._settings = mlp(width, decoder.width), decoder, settings
+        self.context, self.decoder = mlp(width, decoder.width), decoder
 
-    def forward(self, screens: Sequence[Attended], *, spatial: bool) -> dict[str, Tensor]:
+    def forward(self, screens: Sequence[Attended], settings: TrainingSettings, *, spatial: bool) -> dict[str, Tensor]:
         """Each loss, with a value for each instruction."""
-        contexts = torch.cat([self.contexts(screen.maps, screen.values) for screen in screens])
+        contexts = self.contexts(torch.cat([screen.pooled for screen in screens]))
         losses = {"sem": self.decoder(contexts, [text for screen in screens for text in screen.instructions])}
         if spatial:
             said = iter(self.reconstruct(contexts))
-            cycles = [self._spatial(screen, list(islice(said, len(screen.maps)))) for screen in screens]
+            cycles = [_spatial(screen, list(islice(said, len(screen.maps))), settings) for screen in screens]
             losses["spa"] = torch.cat(cycles)
-        return losses | {"ent": torch.cat([self._entropic(screen.maps) for screen in screens])}
+        return losses | {"ent": torch.cat([_entropic(screen.maps, settings) for screen in screens])}
 
-    def contexts(self, maps: Tensor, values: Tensor) -> Tensor:
-        pooled = maps.exp() @ (values.detach() if self._settings.detach_values else values)
+    def contexts(self, pooled: Tensor) -> Tensor:
         contexts: Tensor = self.context(self.norm(pooled))
         return contexts
 
@@ -58,17 +58,22 @@ class CycleConsistency(nn.Module):
         self.decoder.train(was_training)
         return [text.strip() for text in said]
 
-    def _spatial(self, screen: Attended, said: list[str]) -> Tensor:
-        # An empty one is asked all the same and then left out: sharded processes must make the same calls.
-        usable = [any(map(str.isalnum, text)) for text in said]
-        texts = [text if ok else asked for text, ok, asked in zip(said, usable, screen.instructions, strict=True)]
-        with torch.set_grad_enabled(torch.is_grad_enabled() and not self._settings.detach_cycle):
-            again = screen.again(texts)
-        symmetric = ((screen.maps.exp() - again.exp()) * (screen.maps - again)).sum(dim=-1) / 2
-        return symmetric * symmetric.new_tensor(usable)
 
-    def _entropic(self, maps: Tensor) -> Tensor:
-        entropy = -(maps.exp() * maps).sum(dim=-1)
-        if self._settings.relative_entropy:
-            entropy = entropy / math.log(max(maps.shape[1], 2))
-        return (entropy - self._settings.tau).abs()
+def askable(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _spatial(screen: Attended, said: list[str], settings: TrainingSettings) -> Tensor:
+    # An empty one is asked all the same and then left out: sharded processes must make the same calls.
+    texts = [text if askable(text) else asked for text, asked in zip(said, screen.instructions, strict=True)]
+    with torch.set_grad_enabled(torch.is_grad_enabled() and not settings.detach_cycle):
+        again = screen.again(texts)
+    symmetric = ((screen.maps.exp() - again.exp()) * (screen.maps - again)).sum(dim=-1) / 2
+    return symmetric * symmetric.new_tensor(list(map(askable, said)))
+
+
+def _entropic(maps: Tensor, settings: TrainingSettings) -> Tensor:
+    entropy = -(maps.exp() * maps).sum(dim=-1)
+    if settings.relative_entropy:
+        entropy = entropy / math.log(max(maps.shape[1], 2))
+    return (entropy - settings.tau).abs()

@@ -58,6 +58,11 @@ def digest_of_examples(samples: Sequence[Sample]) -> str:
     return digest.hexdigest()
 
 
+def is_labelled(sample: Sample, share: float) -> bool:
+    """By its words, so that an instruction on several screenshots keeps its boxes on all of them or on none."""
+    return xxhash.xxh32_intdigest(sample.instruction.encode()) < share * 2**32
+
+
 def drawn(groups: Sequence[ScreenExamples], seed: int, first: int, count: int) -> list[ScreenExamples]:
     """A stretch of the endless run of shuffled epochs. It needs no state, so a run can resume anywhere."""
     places = (divmod(place, len(groups)) for place in range(first, first + count))

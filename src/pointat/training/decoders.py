@@ -17,8 +17,21 @@ _END, _UNKNOWN = "[END]", "[UNK]"
 
 class Decoder(nn.Module):
     width: int
+    """Of a context."""
     end: int
     """The token that ends a text."""
+
+    def forward(self, contexts: Tensor, texts: Sequence[str]) -> Tensor:
+        """Each text's mean loss per token."""
+        raise NotImplementedError
+
+    def write(self, contexts: Tensor) -> list[str]:
+        """Greedily."""
+        raise NotImplementedError
+
+
+class _PromptedDecoder(Decoder):
+    """The context is its first input."""
 
     def encode(self, text: str) -> list[int]:
         raise NotImplementedError
@@ -30,12 +43,7 @@ class Decoder(nn.Module):
     def logits(self, states: Tensor) -> Tensor:
         raise NotImplementedError
 
-    def write(self, contexts: Tensor) -> list[str]:
-        """Greedily."""
-        raise NotImplementedError
-
     def forward(self, contexts: Tensor, texts: Sequence[str]) -> Tensor:
-        """Each text's mean loss per token."""
         rows = [torch.tensor([*self.encode(text)[:LONGEST], self.end]) for text in texts]
         targets = pad_sequence(rows, batch_first=True, padding_value=-1).to(contexts.device)
         real = targets >= 0
@@ -44,7 +52,7 @@ class Decoder(nn.Module):
         return losses.new_zeros(real.shape).masked_scatter(real, losses).sum(dim=1) / real.sum(dim=1)
 
 
-class SmallDecoder(Decoder):
+class SmallDecoder(_PromptedDecoder):
     """One recurrent layer that learns the training set's own words from nothing, in milliseconds a step."""
 
     def __init__(self, instructions: Iterable[str]) -> None:
@@ -81,20 +89,12 @@ class SmallDecoder(Decoder):
         return texts
 
 
-class PretrainedDecoder(Decoder):
-    """GPT-2, or another causal language model. The context is its first input."""
+class PretrainedDecoder(_PromptedDecoder):
+    """GPT-2, or another causal language model, all of which learns."""
 
     def __init__(self, name: str) -> None:
-        from transformers import AutoModelForCausalLM, AutoTokenizer
-
-        from pointat.grounders.attention.pretrained import folder_of
-        from pointat.runtime.pretrained import loading
-
         super().__init__()
-        folder = folder_of(name)
-        with loading(name):
-            self._tokenizer = AutoTokenizer.from_pretrained(folder)
-            self.model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
+        self._tokenizer, self.model = language_model(name)
         self.width, self.end = self.model.config.hidden_size, self._tokenizer.eos_token_id
 
     def encode(self, text: str) -> list[int]:
@@ -123,6 +123,19 @@ class PretrainedDecoder(Decoder):
         )
         texts: list[str] = self._tokenizer.batch_decode(tokens, skip_special_tokens=True)
         return texts
+
+
+def language_model(name: str) -> tuple[Any, Any]:
+    """Its tokenizer, and itself."""
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    from pointat.grounders.attention.pretrained import folder_of
+    from pointat.runtime.pretrained import loading
+
+    folder = folder_of(name)
+    with loading(name):
+        model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
+        return AutoTokenizer.from_pretrained(folder), model
 
 
 def _tokenizer_of(instructions: Iterable[str]) -> Tokenizer:

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,9 @@ from pointat.core.file_kinds import TRAINING_RECORD
 from pointat.core.files import write_file
 from pointat.grounders.attention.manifest import NAME, read_json
 from pointat.training.settings import TrainingSettings
+from pointat.training.validation import Finding
 
-LOG, RECORD = "log.jsonl", "training.json"
+LOG, RECORD, RECONSTRUCTIONS = "log.jsonl", "training.json", "reconstructions.jsonl"
 _VERSION = 1
 # These may differ when a run resumes, since the weights come out the same.
 _HARMLESS = ("validate_every", "save_every", "cache", "recompute")
@@ -58,6 +59,16 @@ class RunFolder:
             with (self.path / LOG).open("a", encoding="utf-8") as file:
                 file.write(json.dumps(row) + "\n")
 
+    def note_reconstructions(self, findings: Sequence[Finding]) -> None:
+        """Those of the latest validation."""
+        rows = [
+            {"id": sample.id, "instruction": sample.instruction, "said": said, "leads_back": bool(measures["cycle"])}
+            for sample, measures, said in findings
+            if said is not None
+        ]
+        if rows and self._accelerator.is_main_process:
+            (self.path / RECONSTRUCTIONS).write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")
+
     def last_row(self) -> dict[str, Any]:
         log = self.path / LOG
         lines = log.read_text(encoding="utf-8").splitlines() if log.exists() else []
@@ -80,6 +91,8 @@ class RunFolder:
             shutil.rmtree(each, ignore_errors=True)
 
     def _compare(self, earlier: Mapping[str, Any]) -> None:
+        # A run that began before an option existed ran with its default.
+        earlier = asdict(TrainingSettings()) | dict(earlier)
         for key, value in self._record.items():
             if earlier.get(key) != value:
                 was = "other examples" if key == "examples" else f"{key} {json.dumps(earlier.get(key))}"

@@ -10,7 +10,7 @@ import torch
 from pointat.core.errors import InputError
 from pointat.grounders.attention.backbone import Backbone
 from pointat.grounders.attention.manifest import NAME, Manifest, read_json
-from pointat.grounders.attention.model import Model, restore, stored_pointer, vision_language_model
+from pointat.grounders.attention.model import SIGLIP, Model, restore, stored_pointer, vision_language_model
 from pointat.grounders.attention.regions.network import RegionsBackbone, RegionsModel
 from pointat.grounders.fast.grounder import FastGrounder
 from pointat.training.settings import PAPER_DECODER, REGIONS, SMALL_DECODER, TrainingSettings
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pointat.grounders.attention.vlm import VisionLanguageBackbone
 
 _REGIONS_DEFAULTS = {"head": "actor", "tune": "head", "batch": 8, "per_screen": 16, "rate": 1e-3, "steps": 300}
+_SIGLIP_DEFAULTS = _REGIONS_DEFAULTS | {"rate": 3e-4}
 _ONLY_FOR_PATCHES = ("system_prompt", "max_pixels", "zoom", "positions", "fine", "weighting", "language_weight")
 _RATES = {"head": 1e-4, "lora": 1e-4, "full": 5e-6}
 _LARGE = 1_000_000_000
@@ -28,42 +29,42 @@ _LARGE = 1_000_000_000
 def prepare(settings: TrainingSettings) -> tuple[Model[Backbone], TrainingSettings]:
     """The model, and the settings with what it settles filled in."""
     if settings.backbone == REGIONS:
-        return RegionsModel.new(regions_backbone(None, prior=not settings.scratch)), _for_regions(settings)
+        new = Manifest(backbone="regions", head="actor", prior=not settings.scratch, every_picture=True)
+        return RegionsModel.new(_regions_backbone(None, new)), _for_regions(settings)
     if settings.scratch:
         raise InputError(f"--scratch is for --backbone {REGIONS}")
     folder = Path(settings.backbone)
     if (folder / NAME).is_file() and (manifest := Manifest.read(folder)).backbone == REGIONS:
-        return RegionsModel.read(regions_backbone(folder, prior=manifest.prior), folder), _for_regions(settings)
+        return RegionsModel.read(_regions_backbone(folder, manifest), folder), _for_regions(settings)
     return _vision_language(settings)
 
 
-def regions_backbone(encoders: Path | None, *, prior: bool) -> RegionsBackbone:
+def _regions_backbone(encoders: Path | None, manifest: Manifest) -> RegionsBackbone:
     default = FastGrounder.standalone(torch.get_num_threads())
-    return RegionsBackbone(default, default.encode, encoders, prior=prior)
+    return RegionsBackbone(default, default.encode, encoders, manifest)
 
 
 def _for_regions(settings: TrainingSettings) -> TrainingSettings:
-    if settings.head == "aima" or settings.tune in ("lora", "full"):
-        raise InputError(f"{REGIONS} has no language model: it takes only --head actor and --tune head")
+    _only_a_head(settings, REGIONS)
     _refuse(settings, _ONLY_FOR_PATCHES, REGIONS)
     return _filled(settings, **_REGIONS_DEFAULTS, decoder=SMALL_DECODER)
 
 
 def _vision_language(settings: TrainingSettings) -> tuple[Model[Backbone], TrainingSettings]:
     from pointat.grounders.attention.pretrained import folder_of
+    from pointat.grounders.attention.vlm import VisionLanguageBackbone
 
     folder = folder_of(settings.backbone)
     stored, config = Manifest.read(folder), read_json(folder / "config.json")
+    if config.get("model_type") == SIGLIP:
+        return _siglip(folder, stored, settings)
     is_smol = config.get("model_type") == "idefics3"
     _refuse(settings, ("system_prompt",) if is_smol else ("positions", "fine"), str(config.get("model_type")))
     mix = _mix(settings, stored, config)
     if mix:
         _refuse(settings, ("positions", "fine"), "--head aima")
-    overrides = {key: getattr(settings, key) for key in ("system_prompt", "max_pixels", "zoom", "positions", "fine")}
-    manifest = replace(stored, **{key: value for key, value in overrides.items() if value is not None})
-    model = vision_language_model(folder, manifest, mix)
-    if not mix and stored_pointer(folder):
-        restore(model.pointer, folder)
+    model = _begun(folder, stored, settings, mix)
+    assert isinstance(model.backbone, VisionLanguageBackbone)
 
     large = sum(weight.numel() for weight in model.backbone.parameters()) > _LARGE
     settings = _filled(settings, head=model.manifest.head, tune="full" if mix else "head")
@@ -80,6 +81,26 @@ def _vision_language(settings: TrainingSettings) -> tuple[Model[Backbone], Train
         language_weight=float(settings.tune != "head"),
         decoder=PAPER_DECODER if large else SMALL_DECODER,
     )
+
+
+def _siglip(folder: Path, stored: Manifest, settings: TrainingSettings) -> tuple[Model[Backbone], TrainingSettings]:
+    _only_a_head(settings, SIGLIP)
+    _refuse(settings, ("system_prompt", "fine", "weighting", "language_weight"), SIGLIP)
+    return _begun(folder, stored, settings, None), _filled(settings, **_SIGLIP_DEFAULTS, decoder=SMALL_DECODER)
+
+
+def _begun(folder: Path, stored: Manifest, settings: TrainingSettings, mix: "Mix | None") -> Model[Backbone]:
+    overrides = {key: getattr(settings, key) for key in ("system_prompt", "max_pixels", "zoom", "positions", "fine")}
+    manifest = replace(stored, **{key: value for key, value in overrides.items() if value is not None})
+    model = vision_language_model(folder, manifest, mix)
+    if not mix and stored_pointer(folder):
+        restore(model.pointer, folder)
+    return model
+
+
+def _only_a_head(settings: TrainingSettings, subject: str) -> None:
+    if settings.head == "aima" or settings.tune in ("lora", "full"):
+        raise InputError(f"{subject} has no language model: it takes only --head actor and --tune head")
 
 
 def _mix(settings: TrainingSettings, stored: Manifest, config: dict[str, Any]) -> "Mix | None":

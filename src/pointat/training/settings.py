@@ -39,6 +39,7 @@ class TrainingSettings:
 
     acc: bool = False
     decoder: str | None = None
+    frozen_decoder: bool = False
     decoder_rate: float | None = None
     sem_weight: float = 0.3
     spa_weight: float = 0.3
@@ -50,6 +51,7 @@ class TrainingSettings:
     spa_every: int = 1
     detach_values: bool = False
     detach_cycle: bool = False
+    labelled: float = 1.0
 
     system_prompt: str | None = None
     max_pixels: int | None = None
@@ -80,6 +82,14 @@ class TrainingSettings:
         if end < start:
             raise InputError(f"the ramp cannot end at step {end} when it starts at {start}")
         return replace(self, steps=steps, ramp_start=start, ramp_end=end)
+
+    def weight(self, loss: str, step: int) -> float:
+        """Of one of ACC's losses. Before the ramp the decoder warms up, which moves nothing else."""
+        if not self.ramp(step):
+            return self.sem_weight * (loss == "sem")
+        # A loss that is taken seldom counts for the steps between.
+        full = {"sem": self.sem_weight, "spa": self.spa_weight * self.spa_every, "ent": self.ent_weight}
+        return self.ramp(step) * full[loss]
 
     def ramp(self, step: int) -> float:
         assert self.ramp_start is not None and self.ramp_end is not None

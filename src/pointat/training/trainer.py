@@ -19,19 +19,21 @@ from pointat.grounders.attention.model import Model
 from pointat.grounders.attention.regions.network import RegionsModel
 from pointat.training.acc import CycleConsistency
 from pointat.training.cache import FeatureCache
-from pointat.training.data import ScreenExamples, digest_of_examples, drawn, grouped
-from pointat.training.decoders import PretrainedDecoder, SmallDecoder
+from pointat.training.data import ScreenExamples, digest_of_examples, drawn, grouped, is_labelled
+from pointat.training.decoders import Decoder, PretrainedDecoder, SmallDecoder
 from pointat.training.folder import RunFolder
+from pointat.training.frozen_decoder import FrozenDecoder
 from pointat.training.objective import Objective
 from pointat.training.preparing import prepare
+from pointat.training.rescaling import rescaled
 from pointat.training.settings import SMALL_DECODER, TrainingSettings
-from pointat.training.validation import summary
+from pointat.training.validation import Finding, summary
 
 Watcher = Callable[[str, int, int], None]
 """Is told the stage, how much of it is done, and of how much."""
 
 _WARM_UP, _LONGEST_GRADIENT, _VALIDATION_BATCH = 0.03, 1.0, 8
-_SMALL_DECODER_RATE, _PRETRAINED_DECODER_RATE = 1e-2, 5e-5
+_DECODER_RATES: dict[type, float] = {SmallDecoder: 1e-2, FrozenDecoder: 1e-3, PretrainedDecoder: 5e-5}
 
 
 def train(
@@ -41,8 +43,12 @@ def train(
     *,
     validation: Sequence[Sample] = (),
     watch: Watcher = lambda *_: None,
+    acc: CycleConsistency | None = None,
 ) -> dict[str, Any] | None:
-    """Returns the last row of the log, or None in every process but the first. The same call resumes a killed run."""
+    """Returns the last row of the log, or None in every process but the first. The same call resumes a killed run.
+
+    With `acc`, ACC goes on with that decoder in place of a new one, and changes it.
+    """
     accelerator = Accelerator(
         cpu=not torch.accelerator.is_available(),  # Without it, processes on a CPU would each train alone.
         mixed_precision=settings.precision,
@@ -53,7 +59,7 @@ def train(
     folder = RunFolder(out, settings, digest_of_examples(samples), accelerator)
     if not folder.finished:
         run = _Training(accelerator, folder, watch if accelerator.is_main_process else lambda *_: None)
-        run(samples, [each for each in validation if each.present], settings)
+        run(samples, [each for each in validation if each.present], settings, acc)
     accelerator.wait_for_everyone()
     return folder.last_row() if accelerator.is_main_process else None
 
@@ -64,25 +70,31 @@ class _Training:
     folder: RunFolder
     watch: Watcher
 
-    def __call__(self, samples: list[Sample], held_out: list[Sample], given: TrainingSettings) -> None:
+    def __call__(
+        self, samples: list[Sample], held_out: list[Sample], given: TrainingSettings, acc: CycleConsistency | None
+    ) -> None:
         accelerator = self.accelerator
         torch.manual_seed(given.seed)
         model, settings = prepare(given)
         if not isinstance(model, RegionsModel):  # A map over patches has no place for "not there".
             samples = [each for each in samples if each.present]
-        if not any(each.present for each in samples):
+        if not any(each.present and is_labelled(each, settings.labelled) for each in samples):
             raise InputError("no sample has a target to learn from")
-        groups = grouped(samples, settings.per_screen)
-        epoch = math.ceil(len(groups) / ((settings.batch or 1) * settings.accumulate * accelerator.num_processes))
+        at_once = (settings.batch or 1) * settings.accumulate * accelerator.num_processes
+        epoch = math.ceil(len(grouped(samples, settings.per_screen)) / at_once)
         settings = settings.with_ramp(epoch if settings.steps is None else settings.steps)
-        acc = _cycle_consistency(model, samples, settings) if settings.acc else None
+        acc = (acc or cycle_consistency(model, samples, settings)) if settings.acc else None
 
         self.folder.begin()
         if settings.steps:
+            if isinstance(model, RegionsModel) and model.manifest.prior:  # It is being adapted to an application.
+                model = model.knowing([each.instruction for each in samples if is_labelled(each, settings.labelled)])
+                samples = samples + rescaled(samples, (settings.cache or self.folder.cache) / "rescaled")
             objective = Objective(
                 self._features(model.backbone, samples + held_out, settings), model.pointer, acc, settings
             )
-            wrapped = self._optimise(objective, groups, grouped(held_out, settings.per_screen), settings)
+            groups, judged = (grouped(each, settings.per_screen) for each in (samples, held_out))
+            wrapped = self._optimise(objective, groups, judged, settings)
             if accelerator.distributed_type == DistributedType.FSDP:
                 state = accelerator.get_state_dict(wrapped)
                 model = gathered(state, given) if accelerator.is_main_process else model
@@ -123,7 +135,9 @@ class _Training:
                 part["lr"] = rate * _schedule(step, steps)
             row = {"step": step} | self._step(objective, optimiser, groups, step, settings)
             if held_out and (step == steps or step % (settings.validate_every or steps) == 0):
-                row |= {f"val_{name}": value for name, value in _validate(objective, held_out).items()}
+                findings = _validate(objective, held_out)
+                row |= {f"val_{name}": value for name, value in summary(findings).items()}
+                self.folder.note_reconstructions(findings)
             self.folder.log(row)
             if step % settings.save_every == 0 and step < steps:
                 self.folder.save(step)
@@ -159,19 +173,24 @@ class _Training:
         return means | ({"ramp": settings.ramp(step)} if settings.acc else {})
 
 
-def _cycle_consistency(
+def cycle_consistency(
     model: Model[Backbone], samples: Sequence[Sample], settings: TrainingSettings
 ) -> CycleConsistency:
     name, instructions = str(settings.decoder), (each.instruction for each in samples)
-    decoder = SmallDecoder(instructions) if name == SMALL_DECODER else PretrainedDecoder(name)
-    return CycleConsistency(model.pointer.adapter.width, decoder, settings)
+    if name == SMALL_DECODER:
+        if settings.frozen_decoder:
+            raise InputError("--frozen-decoder needs a language model as --decoder, such as distilbert/distilgpt2")
+        decoder: Decoder = SmallDecoder(instructions)
+    else:
+        decoder = FrozenDecoder(name, instructions) if settings.frozen_decoder else PretrainedDecoder(name)
+    return CycleConsistency(model.pointer.adapter.value_width, decoder)
 
 
 def _parameter_groups(objective: Objective, settings: TrainingSettings) -> list[dict[str, Any]]:
     learning = [(name, weight) for name, weight in objective.named_parameters() if weight.requires_grad]
     own = [weight for name, weight in learning if not name.startswith("acc.")]
     added = [weight for name, weight in learning if name.startswith("acc.")]
-    usual = _SMALL_DECODER_RATE if settings.decoder == SMALL_DECODER else _PRETRAINED_DECODER_RATE
+    usual = _DECODER_RATES.get(type(objective.acc and objective.acc.decoder))
     parts = (own, settings.rate), (added, settings.decoder_rate or usual)
     return [{"params": weights, "lr": rate} for weights, rate in parts if weights]
 
@@ -189,11 +208,11 @@ def _means_of_all(values: dict[str, list[float]], device: torch.device) -> dict[
 
 
 @torch.no_grad()
-def _validate(objective: nn.Module, groups: Sequence[ScreenExamples]) -> dict[str, float]:
+def _validate(objective: nn.Module, groups: Sequence[ScreenExamples]) -> list[Finding]:
     """Every process judges all of it, since sharded ones must make the same calls."""
     objective.eval()
     starts = range(0, len(groups), _VALIDATION_BATCH)
-    return summary([objective(groups[start : start + _VALIDATION_BATCH], 0) for start in starts])
+    return [each for start in starts for each in objective(groups[start : start + _VALIDATION_BATCH], 0)]
 
 
 def gathered(state: dict[str, torch.Tensor], settings: TrainingSettings) -> Model[Backbone]:

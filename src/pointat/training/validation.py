@@ -1,22 +1,30 @@
 """How a model fares on examples that it does not learn from. Only targets that are present count."""
 
-import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from statistics import fmean, median
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from pointat.core.arrays import Floats
 from pointat.core.geometry import Box
 from pointat.datasets import Sample
 from pointat.grounders.attention.backbone import FeatureSource, ScreenTokens
 from pointat.grounders.attention.grids import regions_of
 from pointat.grounders.attention.heads import Pointer
 from pointat.grounders.attention.maps import AttentionMap
-from pointat.training.acc import CycleConsistency
+from pointat.training.acc import CycleConsistency, askable
 from pointat.training.data import ScreenExamples
+from pointat.training.labels import true_maps
 from pointat.training.settings import TrainingSettings
+
+
+class Finding(NamedTuple):
+    sample: Sample
+    measures: dict[str, float]
+    said: str | None = None
+    """What ACC's decoder calls the true region."""
 
 
 def judge(
@@ -25,42 +33,54 @@ def judge(
     acc: CycleConsistency | None,
     groups: Sequence[ScreenExamples],
     settings: TrainingSettings,
-) -> dict[str, Tensor]:
-    """A value of each measure for each target."""
-    values, contexts, instructions = defaultdict(list), [], []
+) -> list[Finding]:
+    findings, pooled = list[Finding](), list[Tensor]()
     for group in groups:
         seen = features.see(group.image)
-        look = pointer.look(seen)
-        maps = pointer(look, features.ask(seen, group.instructions))
-        for sample, weights in zip(group.samples, maps.exp().cpu().numpy(), strict=True):
-            attention = AttentionMap(seen.boxes.numpy(), weights[: len(seen.boxes)], of_patches=seen.grid is not None)
-            focus = attention.focus(sample.boxes)
-            values["accuracy"].append(float(_hit(seen, attention.weights, sample, settings)))
-            values["in_box_mass"].append(focus.in_box_mass)
-            values["entropy"].append(focus.entropy)
-            values["density_ratio"].append(math.nan if focus.density_ratio is None else focus.density_ratio)
+        keys = pointer.look(seen)
+        maps = pointer(keys, features.ask(seen, group.instructions))
+        own = [
+            Finding(each, _measures(seen, row, each, settings)) for each, row in zip(group.samples, maps, strict=True)
+        ]
         if acc is not None:
-            contexts.append(acc.contexts(maps, look.values))
-            instructions += group.instructions
-    measures = {name: torch.tensor(each) for name, each in values.items()}
+            values, truths = pointer.adapter.values(seen), true_maps(seen, group.samples, centred=False)
+            pooled.append(maps.exp() @ values)
+            said = acc.reconstruct(acc.contexts(truths @ values))
+            again = pointer(keys, features.ask(seen, [text if askable(text) else "none" for text in said]))
+            for at in truths.any(dim=-1).nonzero()[:, 0].tolist():
+                leads_back = askable(said[at]) and _hit(seen, again[at], group.samples[at], settings)
+                own[at] = Finding(own[at].sample, own[at].measures | {"cycle": float(leads_back)}, said[at])
+        findings += own
     if acc is not None:
         # If another target's context serves as well, the decoder is ignoring the image.
-        true = torch.cat(contexts)
-        measures["sem"] = acc.decoder(true, instructions).cpu()
+        true, instructions = acc.contexts(torch.cat(pooled)), [each.sample.instruction for each in findings]
         order = torch.randperm(len(true), generator=torch.Generator().manual_seed(0))
-        measures["sem_shuffled"] = acc.decoder(true[order.roll(1)], [instructions[at] for at in order]).cpu()
-    return measures
+        for name, contexts in (("sem", true), ("sem_shuffled", true[order.roll(1)[order.argsort()]])):
+            for finding, loss in zip(findings, acc.decoder(contexts, instructions).tolist(), strict=True):
+                finding.measures[name] = loss
+    return findings
 
 
-def summary(batches: Sequence[Mapping[str, Tensor]]) -> dict[str, float]:
-    values = {name: torch.cat([batch[name] for batch in batches]) for name in batches[0]}
-    means = {name: float(each.nanmean()) for name, each in values.items()}
-    means["median_density_ratio"] = float(values["density_ratio"].nanmedian())
-    return {name: value for name, value in means.items() if math.isfinite(value)}
+def summary(findings: Sequence[Finding]) -> dict[str, float]:
+    values = defaultdict(list)
+    for finding in findings:
+        for name, value in finding.measures.items():
+            values[name].append(value)
+    means = {name: fmean(each) for name, each in values.items()}
+    return means | ({"median_density_ratio": median(values["density_ratio"])} if "density_ratio" in means else {})
 
 
-def _hit(seen: ScreenTokens, weights: Floats, sample: Sample, settings: TrainingSettings) -> bool:
+def _measures(seen: ScreenTokens, logarithms: Tensor, sample: Sample, settings: TrainingSettings) -> dict[str, float]:
+    weights = logarithms[: len(seen.boxes)].exp().cpu().numpy()
+    focus = AttentionMap(seen.boxes.numpy(), weights, of_patches=seen.grid is not None).focus(sample.boxes)
+    accuracy = float(_hit(seen, logarithms, sample, settings))
+    measures = {"accuracy": accuracy, "in_box_mass": focus.in_box_mass, "entropy": focus.entropy}
+    return measures | ({} if focus.density_ratio is None else {"density_ratio": focus.density_ratio})
+
+
+def _hit(seen: ScreenTokens, logarithms: Tensor, sample: Sample, settings: TrainingSettings) -> bool:
     """By the first look alone."""
+    weights = logarithms[: len(seen.boxes)].exp().cpu().numpy()
     if seen.grid is not None:
         regions = regions_of(seen.grid, weights, "max" if settings.head == "aima" else "mean")
         return bool(regions) and sample.is_hit_by(regions[0].point)

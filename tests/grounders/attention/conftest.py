@@ -11,6 +11,7 @@ def folders(tmp_path_factory):
     return {
         "qwen2": tiny.qwen(root / "qwen2"),
         "qwen2.5": tiny.qwen(root / "qwen2.5", "2.5"),
+        "siglip": tiny.siglip(root / "siglip"),
         "smolvlm": tiny.smolvlm(root / "smolvlm"),
     }
 

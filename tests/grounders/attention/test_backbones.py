@@ -6,12 +6,13 @@ import torch
 import transformers
 from PIL import Image
 
+from pointat.grounders.attention.backbone import row_major
 from pointat.grounders.attention.grids import Grid
 from pointat.grounders.attention.manifest import Manifest
 from pointat.grounders.attention.mixing import Mix
 from pointat.grounders.attention.model import vision_language_model
 from pointat.grounders.attention.qwen import NEW_TOKENS
-from pointat.grounders.attention.smolvlm import STUB, row_major
+from pointat.grounders.attention.smolvlm import STUB
 
 FAMILIES = ["qwen2", "qwen2.5", "smolvlm"]
 INSTRUCTIONS = ["save", "open the second file"]

@@ -2,7 +2,7 @@
 
 import torch
 import transformers
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
 QWEN_TOKENS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<|vision_start|>", "<|vision_end|>", "<|image_pad|>"]
 SMOL_TOKENS = ["<|im_start|>", "<image>", "<fake_token_around_image>", "<end_of_utterance>", "<global-img>"]
@@ -63,6 +63,21 @@ def smolvlm(folder):
     )
     images = transformers.Idefics3ImageProcessorPil(size={"longest_edge": 256}, max_image_size={"longest_edge": 64})
     return _saved(folder, config, words, images)
+
+
+def siglip(folder):
+    """Its tiles are 32 pixels, with 2 by 2 patches."""
+    words = tokenizer(["</s>"]).backend_tokenizer
+    words.post_processor = processors.TemplateProcessing("$A </s>", None, [("</s>", words.token_to_id("</s>"))])
+    tower = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    text = {"vocab_size": words.get_vocab_size(), "max_position_embeddings": 8, "bos_token_id": 0, "eos_token_id": 0}
+    config = transformers.SiglipConfig(
+        text_config=tower | text, vision_config=tower | {"image_size": 32, "patch_size": 16}
+    )
+    torch.manual_seed(0)
+    transformers.SiglipModel(config).save_pretrained(folder)
+    words.save(str(folder / "tokenizer.json"))
+    return folder
 
 
 def gpt2(folder):

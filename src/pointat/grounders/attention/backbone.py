@@ -1,5 +1,6 @@
 """What the heads and the trainer need of a backbone."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,3 +51,9 @@ class Backbone(FeatureSource, Protocol):
         ...
 
     def save(self, folder: Path) -> None: ...
+
+
+def row_major(tiles: Tensor, rows: int, columns: int) -> Tensor:
+    """(tiles, patches of a tile, width) as (patches of the screen, width). A global image is left out."""
+    side = math.isqrt(tiles.shape[1])
+    return tiles[: rows * columns].reshape(rows, columns, side, side, -1).transpose(1, 2).flatten(0, 3)

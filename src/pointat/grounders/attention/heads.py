@@ -1,7 +1,6 @@
 """GUI-Actor's action head, and the module that turns what any backbone gives into a map."""
 
 import math
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +9,9 @@ from pointat.grounders.attention.backbone import InstructionTokens, ScreenTokens
 
 HEAD_PREFIX = "multi_patch_pointer_head."
 _HEADS, _DROPOUT, _OCTAVES = 8, 0.1, 6
+
+Keys = Tensor | None
+"""Z, (tokens, width): all of a head's map that does not depend on the instruction."""
 
 
 class ActionHead(nn.Module):
@@ -34,9 +36,13 @@ class ActionHead(nn.Module):
 class Adapter(nn.Module):
     """Brings a backbone's tokens and anchors to the head's width. The published methods need none."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, value_width: int | None = None) -> None:
         super().__init__()
-        self.width = width
+        self.width, self.value_width = width, value_width or width
+
+    def values(self, seen: ScreenTokens) -> Tensor:
+        """V, which ACC pools. No weight of the adapter comes into it, or that would learn round the attention."""
+        return seen.vectors
 
     def tokens(self, seen: ScreenTokens) -> Tensor:
         return seen.vectors
@@ -49,7 +55,7 @@ class PatchAdapter(Adapter):
     """For patches that know only their place within a tile, or that are of another width than the language model."""
 
     def __init__(self, width: int, patch_width: int | None, positions: bool) -> None:
-        super().__init__(width)
+        super().__init__(width, patch_width)
         self.patches = nn.Linear(patch_width, width) if patch_width else nn.Identity()
         self.places = nn.Linear(4 * _OCTAVES, width) if positions else None
 
@@ -63,14 +69,6 @@ class PatchAdapter(Adapter):
         return values + places
 
 
-@dataclass(frozen=True, slots=True)
-class KeysAndValues:
-    """All of a map that does not depend on the instruction."""
-
-    values: Tensor  # V: (tokens, width)
-    keys: Tensor | None  # Z: (tokens, width)
-
-
 class Pointer(nn.Module):
     """Without a head, the map is the backbone's own. That is GUI-AIMA."""
 
@@ -79,15 +77,21 @@ class Pointer(nn.Module):
         self.adapter = adapter
         self.multi_patch_pointer_head = ActionHead(adapter.width) if head else None
 
-    def look(self, seen: ScreenTokens) -> KeysAndValues:
-        values, head = self.adapter.tokens(seen), self.multi_patch_pointer_head
-        return KeysAndValues(values, None if head is None else head.keys(values))
+    def hush(self) -> None:
+        """The head's own scores start at nothing, so that the first map is the backbone's."""
+        assert self.multi_patch_pointer_head is not None
+        for weight in self.multi_patch_pointer_head.projection_dec[-1].parameters():
+            nn.init.zeros_(weight)
 
-    def forward(self, look: KeysAndValues, asked: InstructionTokens) -> Tensor:
+    def look(self, seen: ScreenTokens) -> Keys:
+        head = self.multi_patch_pointer_head
+        return None if head is None else head.keys(self.adapter.tokens(seen))
+
+    def forward(self, keys: Keys, asked: InstructionTokens) -> Tensor:
         """The logarithm of each instruction's map: (instructions, tokens)."""
         head, scores = self.multi_patch_pointer_head, asked.prior
         if head is not None:
-            own = head(look.keys, self.adapter.anchors(asked.anchors)).float()
+            own = head(keys, self.adapter.anchors(asked.anchors)).float()
             scores = own if scores is None else own + scores
         assert scores is not None
         return scores.float().log_softmax(dim=-1)

@@ -11,7 +11,8 @@ from pointat.core.files import write_file
 from pointat.core.validation import check_fields
 
 NAME = "pointat.json"
-VERSION = 1
+VERSION = 2
+"""Version 1 lacks only fields whose defaults are what it did."""
 _MAX_ZOOM = 8
 
 Head = Literal["actor", "aima"]
@@ -26,6 +27,10 @@ class Manifest:
     """None leaves it to the weights."""
     prior: bool = False
     """`regions` adds its scores to the default grounder's."""
+    every_picture: bool = False
+    """`regions` is shown the picture of every small element, and not only of icons."""
+    taught: bool = False
+    """`regions` keeps the vectors of the instructions that it learned from."""
     system_prompt: str | None = None
     stub: str | None = None
     """The start of SmolVLM's answer, whose last token is the anchor."""
@@ -54,7 +59,7 @@ class Manifest:
                 f"{str(folder)!r} has no {NAME} or config.json: it is no checkpoint, or its training is unfinished"
             )
         stored = read_json(path)
-        if (version := stored.pop("version", None)) != VERSION:
+        if (version := stored.pop("version", None)) not in range(1, VERSION + 1):
             newer = isinstance(version, int) and version > VERSION
             remedy = "upgrade pointat" if newer else f'it needs "version": {VERSION}'
             raise ModelError(f"{str(path)!r} is of version {json.dumps(version)}: {remedy}")

@@ -16,9 +16,11 @@ from pointat.grounders.attention.manifest import NAME, VERSION, Manifest, read_j
 
 if TYPE_CHECKING:
     from pointat.grounders.attention.mixing import Mix
+    from pointat.grounders.attention.siglip import Siglip
     from pointat.grounders.attention.vlm import VisionLanguageBackbone
 
 POINTER_FILE = "pointer.safetensors"
+SIGLIP = "siglip"
 B = TypeVar("B", bound=Backbone, covariant=True)
 
 
@@ -40,15 +42,22 @@ class Model(Generic[B]):
 
 def vision_language_model(
     folder: Path, manifest: Manifest, mix: "Mix | None", dtype: torch.dtype = torch.float32
-) -> "Model[VisionLanguageBackbone]":
+) -> "Model[VisionLanguageBackbone | Siglip]":
     """With GUI-AIMA's mix, or else with an action head that is still random."""
     from pointat.grounders.attention.pretrained import VisionLanguageCheckpoint
     from pointat.grounders.attention.qwen import Qwen
+    from pointat.grounders.attention.siglip import Siglip
     from pointat.grounders.attention.smolvlm import SmolVLM
 
     kinds: dict[str, type[VisionLanguageBackbone]] = {"qwen2_vl": Qwen, "qwen2_5_vl": Qwen, "idefics3": SmolVLM}
-    if (kind := str(read_json(folder / "config.json").get("model_type"))) not in kinds:
-        raise ModelError(f"{str(folder)!r} holds a model of type {kind!r}: pointat takes {', '.join(kinds)}")
+    kind = str(read_json(folder / "config.json").get("model_type"))
+    if kind == SIGLIP:
+        towers = Siglip(folder, replace(manifest, head="actor"), dtype)
+        pointer = Pointer(towers.adapter(), head=True)
+        pointer.hush()
+        return Model(towers, pointer, towers.manifest)
+    if kind not in kinds:
+        raise ModelError(f"{str(folder)!r} holds a model of type {kind!r}: pointat takes {', '.join([*kinds, SIGLIP])}")
     backbone = kinds[kind](
         VisionLanguageCheckpoint.read(folder, dtype), replace(manifest, head="aima" if mix else "actor"), mix
     )

@@ -19,17 +19,18 @@ from pointat.core.scene import Scene
 from pointat.core.target import Target
 from pointat.grounders.attention.backbone import ScreenTokens
 from pointat.grounders.attention.grids import Region, regions_of, zoom_window
-from pointat.grounders.attention.heads import KeysAndValues
+from pointat.grounders.attention.heads import Keys
 from pointat.grounders.attention.manifest import Manifest, read_json
 from pointat.grounders.attention.maps import AttentionMap, elements_in
 from pointat.grounders.attention.mixing import Mix
 from pointat.grounders.attention.model import Model, restore, vision_language_model
+from pointat.grounders.attention.siglip import Siglip
 from pointat.grounders.attention.vlm import VisionLanguageBackbone
 from pointat.grounders.attention.wording import sentence
 from pointat.runtime.pretrained import open_device
 
 
-def read_model(folder: Path, manifest: Manifest, dtype: torch.dtype) -> Model[VisionLanguageBackbone]:
+def read_model(folder: Path, manifest: Manifest, dtype: torch.dtype) -> Model[VisionLanguageBackbone | Siglip]:
     """A trained checkpoint. It is GUI-AIMA's only if it says so, and otherwise must hold the whole head."""
     mix = Mix.of(read_json(folder / "config.json"))
     if manifest.head is not None:
@@ -56,14 +57,14 @@ class PatchGrounder:
     def look(self, pixels: Pixels) -> "PatchView":
         return PatchView(self, pixels.copy())
 
-    def see(self, pixels: Pixels) -> tuple[ScreenTokens, KeysAndValues]:
+    def see(self, pixels: Pixels) -> tuple[ScreenTokens, Keys]:
         with self._lock:
             seen = self.model.backbone.see(pixels)
             return seen, self.model.pointer.look(seen)
 
-    def weigh(self, seen: ScreenTokens, look: KeysAndValues, words: str) -> Floats:
+    def weigh(self, seen: ScreenTokens, keys: Keys, words: str) -> Floats:
         with self._lock:
-            logarithms = self.model.pointer(look, self.model.backbone.ask(seen, [words]))
+            logarithms = self.model.pointer(keys, self.model.backbone.ask(seen, [words]))
         return np.asarray(logarithms[0].exp().cpu().numpy(), np.float32)
 
 
@@ -80,7 +81,7 @@ class PatchView:
         return self._grounder.default.look(self._pixels).scene
 
     @cached_property
-    def _encoded(self) -> tuple[ScreenTokens, KeysAndValues]:
+    def _encoded(self) -> tuple[ScreenTokens, Keys]:
         return self._grounder.see(self._pixels)
 
     def attend(self, words: str) -> AttentionMap:
@@ -122,7 +123,7 @@ class PatchView:
         grid = replace(seen.grid, width=window.width, height=window.height)
         if allowed is not None:
             weights = weights * elements_in(grid.boxes + np.array(window[:2] * 2, np.float32), [allowed])
-        regions = regions_of(grid, weights, "max" if self._grounder.model.backbone.mix else "mean")
+        regions = regions_of(grid, weights, "max" if self._grounder.model.manifest.head == "aima" else "mean")
         return [each.moved(window.left, window.top) for each in regions]
 
     def _candidate(self, region: Region) -> Candidate:

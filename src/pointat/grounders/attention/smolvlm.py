@@ -6,10 +6,9 @@ from typing import Any
 
 import torch
 from PIL import Image
-from torch import Tensor
 
 from pointat.core.screenshot import ImageSource, load_screenshot
-from pointat.grounders.attention.backbone import ScreenTokens
+from pointat.grounders.attention.backbone import ScreenTokens, row_major
 from pointat.grounders.attention.grids import Grid
 from pointat.grounders.attention.heads import Adapter, PatchAdapter
 from pointat.grounders.attention.manifest import Manifest
@@ -71,9 +70,3 @@ class SmolVLM(VisionLanguageBackbone):
         ]
         tiles = "".join(lines) + "\n" if lines else ""
         return f"<|im_start|>User:{tiles}{_FENCE}<global-img>{tile}{_FENCE}"
-
-
-def row_major(tiles: Tensor, rows: int, columns: int) -> Tensor:
-    """(tiles, patches of a tile, width) as (patches of the screen, width). A global image is left out."""
-    side = math.isqrt(tiles.shape[1])
-    return tiles[: rows * columns].reshape(rows, columns, side, side, -1).transpose(1, 2).flatten(0, 3)

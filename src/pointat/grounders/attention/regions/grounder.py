@@ -14,6 +14,7 @@ from pointat.core.result import Candidate, Result
 from pointat.core.target import Target
 from pointat.grounders.attention.manifest import Manifest
 from pointat.grounders.attention.maps import AttentionMap
+from pointat.grounders.attention.regions.taught import Taught
 from pointat.grounders.attention.regions.tokens import ICONS, WORDS, Tokeniser, boxes_of, open_network, prior_of
 from pointat.grounders.attention.wording import sentence
 from pointat.language.encoder import TextEncoder
@@ -30,7 +31,10 @@ class RegionsGrounder:
         self, folder: Path, manifest: Manifest, default: Grounder, encode: TextEncoder, threads: int | None
     ) -> None:
         self.default, self.with_prior, self.head = default, manifest.prior, open_network(folder / HEAD, threads)
-        self.tokeniser = Tokeniser(folder / WORDS, folder / ICONS, encode, threads)
+        self.tokeniser = Tokeniser(
+            folder / WORDS, folder / ICONS, encode, threads, every_picture=manifest.every_picture
+        )
+        self.taught = Taught.read(folder) if manifest.taught else None
 
     def look(self, pixels: Pixels) -> "RegionsView":
         return RegionsView(self, pixels)
@@ -55,8 +59,9 @@ class RegionsView:
             prior = prior_of(self.scene, self._default.find(words, region, None))
         if region is not None:
             prior[:-1][~holds(np.array([region], np.float32), boxes)[0]] = -np.inf
-        ((logarithms,),) = regions.head(tokens=self._tokens, anchors=anchors, prior=prior[None])
-        return AttentionMap(boxes, np.exp(logarithms[:-1]), of_patches=False)
+        anchors, shares = regions.taught.wordings(anchors[0]) if regions.taught else (anchors, np.ones(1, np.float32))
+        (logarithms,) = regions.head(tokens=self._tokens, anchors=anchors, prior=np.tile(prior, (len(anchors), 1)))
+        return AttentionMap(boxes, shares @ np.exp(logarithms[:, :-1]), of_patches=False)
 
     def find(self, target: str | Target, region: Box | None, threshold: float | None) -> Result:
         if isinstance(target, Target):

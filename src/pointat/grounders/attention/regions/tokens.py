@@ -1,4 +1,4 @@
-"""What a checkpoint of version 1 is shown. Users' weights depend on every number here, so none may change.
+"""What a checkpoint is shown. Users' weights depend on every number here, so none may change.
 
 Nothing comes from the insides of perception or ranking. A token is made from the public `Scene`, the pixels and the
 checkpoint's own two encoders. The prior is made from a public `Result`, whose scores are probabilities in any release.
@@ -26,7 +26,7 @@ _ROLES = (
     *("text", "icon", "image", "button", "link", "tab", "menu_item"),
     *("input", "dropdown", "checkbox", "radio", "switch"),
 )
-_LONGEST_LABEL = 9
+_LONGEST_LABEL, _LARGEST_PICTURE = 9, 64
 _OCTAVES = np.pi * np.array([1, 2, 4], np.float32)
 TRAITS = len(_ROLES) + 3 + 4 * len(_OCTAVES) + 2 + 1
 # What an element gets that the default did not list: a share of everything, and a share of "not there".
@@ -34,8 +34,10 @@ _OF_ALL, _OF_ABSENT = 0.002, 0.05
 
 
 class Tokeniser:
-    def __init__(self, words: Path, icons: Path, installed: TextEncoder, threads: int | None) -> None:
-        self.files = {WORDS: words, ICONS: icons}
+    def __init__(
+        self, words: Path, icons: Path, installed: TextEncoder, threads: int | None, *, every_picture: bool
+    ) -> None:
+        self.files, self.every_picture = {WORDS: words, ICONS: icons}, every_picture
         self._icons = open_network(icons, threads)
         # Until the shipped encoder is retrained, the default grounder has already encoded most of these texts.
         same = words.is_file() and filecmp.cmp(words, model_file(WORDS), shallow=False)
@@ -48,7 +50,11 @@ class Tokeniser:
         """A row for each element and a last for "not there": its words, its picture, and its traits."""
         texts = [plain(element.text) for element in scene.elements]
         labels = [at for at, text in enumerate(texts) if text and text.count(" ") < _LONGEST_LABEL]
-        icons = [element.id for element in scene.elements if element.role == "icon"]
+        # What perception takes for an icon on one screen, it may take for a radio button or a letter on the next.
+        small = _LARGEST_PICTURE * scene.scale * self.every_picture
+        icons = [
+            each.id for each in scene.elements if each.role == "icon" or max(each.box.width, each.box.height) < small
+        ]
         crops = [icon_crop(pixels, scene.elements[at].box) for at in icons]
         # One row more of each, so that a screen with none needs no path of its own.
         said = self._words([*(texts[at] for at in labels), "none"])
@@ -97,7 +103,7 @@ def _traits(scene: Scene) -> Floats:
 
 
 class _Words:
-    """The text encoder as version 1 runs it: the sum of its states, at unit length."""
+    """The text encoder as a checkpoint runs it: the sum of its states, at unit length."""
 
     def __init__(self, network: Network) -> None:
         self._network, self._tokenizer = network, Tokenizer.from_str(network.metadata["tokenizer"])
