@@ -1,1 +1,1 @@
-"""What training gains: the ACC ablation, a real SmolVLM, and adapting to one application."""
+"""What training gains: the ACC ablation, a patch grounder, and adapting to one application."""

@@ -1,58 +1,67 @@
-"""Generated screens cut down to one SmolVLM tile each, which is all that two cores can afford."""
+"""Screens cut down to one tile each, which is all that two cores can afford a patch grounder."""
 
 import json
 import random
-from collections import Counter, defaultdict
-from itertools import islice
+from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
 
 from pointat import Box
-from pointat.datasets import read_dataset
+from pointat.core.screenshot import load_screenshot
+from pointat.datasets import Sample, read_dataset
+from pointat.perception.scale import estimate_scale
+from pointat.training.data import ScreenExamples, grouped
 
-SIDE = 384
-"""At a display scale of 1. The tile is 512 pixels, so a patch covers 48."""
-_MOST_LABELS = 16
+SIDE = 224
+"""At a display scale of 1."""
+_MOST_TARGETS = 6
 
 
-def cut(screens: Path, out: Path, count: int) -> Path:
-    """One crop of each screen, placed at random about one of its targets.
+def cut(samples: Sequence[Sample], out: Path, count: int, tries: int) -> list[Sample]:
+    """A crop of each of `count` screens, with the targets that lie whole in it.
 
-    Its instructions are the generator's own that it can answer, and the words of each line that it shows once.
+    It is placed at random about one target, and is the one of `tries` such that holds most. An instruction that leans
+    on another element is left out, since that may be cut off.
     """
-    if (out / "samples.jsonl").exists():
-        return out
-    (out / "images").mkdir(parents=True, exist_ok=True)
-    samples, rng, rows = defaultdict(list), random.Random(0), []
-    for sample in read_dataset(screens):
-        if sample.present and sample.kind != "relational":
-            samples[sample.image].append(sample)
-    listed = map(json.loads, (screens / "parts.jsonl").read_text(encoding="utf-8").splitlines())
-    for screen in islice((each for each in listed if samples[screens / each["image"]]), count):
-        image, own = Image.open(screens / screen["image"]), samples[screens / screen["image"]]
-        side, centre = min(round(SIDE * screen["scale"]), *image.size), rng.choice(own).bbox.center
+    if not (out / "samples.jsonl").exists():
+        out.mkdir(parents=True, exist_ok=True)
+        rng, rows = random.Random(0), []
+        screens = grouped(each for each in samples if each.present and each.kind != "relational")
+        for number, screen in enumerate(rng.sample(screens, min(count, len(screens)))):
+            rows += _cut_one(screen, out / f"{number}.png", tries, rng)
+        (out / "samples.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return read_dataset(out)
+
+
+def _cut_one(screen: ScreenExamples, path: Path, tries: int, rng: random.Random) -> list[dict]:
+    image = Image.fromarray(pixels := load_screenshot(screen.image))
+    side = min(round(SIDE * estimate_scale(pixels)), *image.size)
+    fitting = [each for each in screen.samples if max(each.bbox.width, each.bbox.height) <= side]
+    if not fitting:
+        return []
+
+    def about(box: Box) -> Box:
         left, top = (
-            min(max(round(at - rng.uniform(0.1, 0.9) * side), 0), size - side)
-            for at, size in zip(centre, image.size, strict=True)
+            min(max(rng.randint(end - side, start), 0), size - side)
+            for start, end, size in zip(box[:2], box[2:], image.size, strict=True)
         )
-        window = Box(left, top, left + side, top + side)
-        image.crop(window).save(out / screen["image"])
+        return Box(left, top, left + side, top + side)
 
-        lines = [part for part in screen["parts"] if part["kind"] == "text" and _within(part["box"], window)]
-        counts = Counter(line["text"] for line in lines)
-        lines = [line for line in lines if counts[line["text"]] == 1 and 2 < len(line["text"]) < 30]
-        targets = [(each.instruction, each.boxes, each.kind) for each in own]
-        targets += [(line["text"], [line["box"]], "label") for line in rng.sample(lines, min(len(lines), _MOST_LABELS))]
-        for instruction, boxes, kind in targets:
-            if shown := [moved for box in boxes if (moved := _within(box, window))]:
-                row = {"image": screen["image"], "instruction": instruction, "bbox": shown[0], "also": shown[1:]}
-                rows.append(json.dumps(row | {"kind": kind}) + "\n")
-    (out / "samples.jsonl").write_text("".join(rows), encoding="utf-8")
-    return out
+    def held(window: Box) -> list[Sample]:
+        return [each for each in fitting if _within(each.bbox, window)]
+
+    window = max((about(rng.choice(fitting).bbox) for _ in range(tries)), key=lambda each: len(held(each)))
+    image.crop(window).resize((SIDE, SIDE), Image.Resampling.BICUBIC).save(path)
+    rows = []
+    for each in rng.sample(held(window), min(len(held(window)), _MOST_TARGETS)):
+        first, *others = filter(None, (_within(box, window) for box in each.boxes))
+        row = {"image": path.name, "instruction": each.instruction, "bbox": first, "also": others}
+        rows.append(row | {"kind": each.kind, "app": each.app})
+    return rows
 
 
-def _within(box: list[float] | Box, window: Box) -> Box | None:
-    """The box in the window's pixels, if all of it is there."""
-    moved = Box.around(*(edge - window[at % 2] for at, edge in enumerate(box)))
-    return moved if min(moved) >= 0 and max(moved) <= window.width else None
+def _within(box: Box, window: Box) -> Box | None:
+    """The box in the tile's pixels, if all of it is there."""
+    moved = Box.around(*((edge - window[at % 2]) * SIDE / window.width for at, edge in enumerate(box)))
+    return moved if min(moved) >= 0 and max(moved) <= SIDE else None
