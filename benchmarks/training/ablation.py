@@ -15,7 +15,7 @@ from pointat.datasets import some_screens
 from pointat.training.data import is_labelled
 from pointat.training.settings import TrainingSettings
 
-STEPS = {1: (1500, 1200), 0.1: (300, 300)}
+STEPS = {1: (750, 1200), 0.1: (200, 300)}
 """For each share of the labels, of the first stage and of the decoder's warm-up."""
 SECOND_STEPS, CHECKED_SCREENS = 150, 60
 

@@ -2,7 +2,9 @@
 
 import json
 import random
+from collections import deque
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from PIL import Image
@@ -11,7 +13,7 @@ from pointat import Box
 from pointat.core.screenshot import load_screenshot
 from pointat.datasets import Sample, read_dataset
 from pointat.perception.scale import estimate_scale
-from pointat.training.data import ScreenExamples, grouped
+from pointat.training.data import grouped
 
 SIDE = 224
 """At a display scale of 1."""
@@ -19,7 +21,7 @@ _MOST_TARGETS = 6
 
 
 def cut(samples: Sequence[Sample], out: Path, count: int, tries: int) -> list[Sample]:
-    """A crop of each of `count` screens, with the targets that lie whole in it.
+    """Up to `count` crops, of each screen in turn, with the targets that lie whole in it and in no earlier one.
 
     It is placed at random about one target, and is the one of `tries` such that holds most. An instruction that leans
     on another element is left out, since that may be cut off.
@@ -28,16 +30,21 @@ def cut(samples: Sequence[Sample], out: Path, count: int, tries: int) -> list[Sa
         out.mkdir(parents=True, exist_ok=True)
         rng, rows = random.Random(0), []
         screens = grouped(each for each in samples if each.present and each.kind != "relational")
-        for number, screen in enumerate(rng.sample(screens, min(count, len(screens)))):
-            rows += _cut_one(screen, out / f"{number}.png", tries, rng)
+        waiting = deque(list(each.samples) for each in rng.sample(screens, len(screens)))
+        for number in takewhile(lambda _: waiting, range(count)):
+            left = waiting.popleft()
+            if found := _cut_one(left, out / f"{number}.png", tries, rng):
+                rows += found
+                waiting += [left] if left else []
         (out / "samples.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     return read_dataset(out)
 
 
-def _cut_one(screen: ScreenExamples, path: Path, tries: int, rng: random.Random) -> list[dict]:
-    image = Image.fromarray(pixels := load_screenshot(screen.image))
+def _cut_one(samples: list[Sample], path: Path, tries: int, rng: random.Random) -> list[dict]:
+    """It takes those that it uses out of `samples`."""
+    image = Image.fromarray(pixels := load_screenshot(samples[0].image))
     side = min(round(SIDE * estimate_scale(pixels)), *image.size)
-    fitting = [each for each in screen.samples if max(each.bbox.width, each.bbox.height) <= side]
+    fitting = [each for each in samples if max(each.bbox.width, each.bbox.height) <= side]
     if not fitting:
         return []
 
@@ -55,6 +62,7 @@ def _cut_one(screen: ScreenExamples, path: Path, tries: int, rng: random.Random)
     image.crop(window).resize((SIDE, SIDE), Image.Resampling.BICUBIC).save(path)
     rows = []
     for each in rng.sample(held(window), min(len(held(window)), _MOST_TARGETS)):
+        samples.remove(each)
         first, *others = filter(None, (_within(box, window) for box in each.boxes))
         row = {"image": path.name, "instruction": each.instruction, "bbox": first, "also": others}
         rows.append(row | {"kind": each.kind, "app": each.app})

@@ -21,7 +21,7 @@ from pointat.evaluation import Rate
 from pointat.training.settings import TrainingSettings
 
 BACKBONE = "google/siglip-base-patch16-224"
-TRAINING_CROPS, VALIDATION_CROPS = 400, 60
+TRAINING_CROPS, VALIDATION_CROPS, REAL_CROPS = 1000, 80, 300
 FIRST_STEPS, WARM_UP_STEPS, SECOND_STEPS = 300, 300, 60
 # The spatial loss sends each new text through the text tower, which no cache can spare.
 ROWS = {"baseline": {}, "sem": {"spa_weight": 0, "ent_weight": 0}, "sem, spa, ent": {"spa_every": 20}}
@@ -40,7 +40,7 @@ def muddled(samples: list[Sample]) -> list[Sample]:
 
 def trial(work: Path, real: Path) -> Trial:
     screens, common = real_screens(real), {"cache": work / "cache", "save_every": 500}
-    apart, crops = held_out(screens), cut(screens, work / "real", len(screens), tries=1)
+    apart, crops = held_out(screens), cut(screens, work / "real", REAL_CROPS, tries=1)
     return Trial(
         work,
         cut(crawled("training", screens), work / "training", TRAINING_CROPS, tries=4),
