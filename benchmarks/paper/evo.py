@@ -1,6 +1,7 @@
 """`fast` on the generated set, with and without a memory, and its accuracy against the strength of each perturbation.
 
 python -m benchmarks.paper.evo table WORK
+python -m benchmarks.paper.evo tuned WORK
 python -m benchmarks.paper.evo plot WORK docs/perturbations.svg
 """
 
@@ -28,6 +29,8 @@ from pointat.evaluation import Prediction, Scores, predict
 from pointat.evaluation.predictions import by_screen
 from pointat.memory import Memory
 from pointat.synthetic.evo.plan import PERTURBATIONS, TASKS
+from pointat.training.settings import TrainingSettings
+from pointat.training.trainer import train
 
 STRENGTHS = {
     "shift": (0.1, 0.3, 0.5),
@@ -52,20 +55,34 @@ def cold_and_warm(memory: Memory, samples: Sequence[Sample]) -> tuple[list[Predi
     return without, with_memory
 
 
+def parts_of(run: list[Prediction]) -> dict[str, list[Prediction]]:
+    categories = [f"clean {task}" for task in TASKS] + ["perturbed"] + [f"perturbed {name}" for name in PERTURBATIONS]
+    firsts = [each for each in run if each.sample.id.endswith("-00")]
+    return {name: among(run, name) for name in categories} | {"all": run, "first on each screen": firsts}
+
+
 @app.command()
 def table(work: Path) -> None:
     cold, warm = cold_and_warm(taught(work / "many.db", other_screens(work)), generated(work / "large", **LARGE))
     print_row(
         "", "n", "no memory", "IoU > 0.5", "memory", "IoU > 0.5", "found and right", "proposal recall", header=True
     )
-    categories = [f"clean {task}" for task in TASKS] + ["perturbed"] + [f"perturbed {name}" for name in PERTURBATIONS]
-    parts = {name: (among(cold, name), among(warm, name)) for name in categories}
-    parts["all"] = cold, warm
-    parts["first on each screen"] = tuple([x for x in run if x.sample.id.endswith("-00")] for run in (cold, warm))
-    for name, runs in parts.items():
+    for (name, part), warm_part in zip(parts_of(cold).items(), parts_of(warm).values(), strict=True):
+        runs = part, warm_part
         without, with_memory = map(Scores.of, runs)
         cells = [cell for x in (without, with_memory) for cell in (with_interval(x.accuracy), percent(x.iou_accuracy))]
         print_row(name, len(runs[0]), *cells, percent(without.found_and_right), percent(without.proposal_recall))
+
+
+@app.command()
+def tuned(work: Path) -> None:
+    """The examples that the memory is taught train a `regions` checkpoint instead."""
+    train(other_screens(work), work / "checkpoint", TrainingSettings())
+    run = list(predict(Finder(model=work / "checkpoint"), generated(work / "large", **LARGE)))
+    print_row("", "n", "point in box", "found and right", header=True)
+    for name, part in parts_of(run).items():
+        scores = Scores.of(part)
+        print_row(name, len(part), with_interval(scores.accuracy), percent(scores.found_and_right))
 
 
 @app.command()

@@ -4,7 +4,6 @@ import json
 import random
 from collections import deque
 from collections.abc import Sequence
-from itertools import takewhile
 from pathlib import Path
 
 from PIL import Image
@@ -31,7 +30,9 @@ def cut(samples: Sequence[Sample], out: Path, count: int, tries: int) -> list[Sa
         rng, rows = random.Random(0), []
         screens = grouped(each for each in samples if each.present and each.kind != "relational")
         waiting = deque(list(each.samples) for each in rng.sample(screens, len(screens)))
-        for number in takewhile(lambda _: waiting, range(count)):
+        for number in range(count):
+            if not waiting:
+                break
             left = waiting.popleft()
             if found := _cut_one(left, out / f"{number}.png", tries, rng):
                 rows += found

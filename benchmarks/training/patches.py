@@ -22,9 +22,9 @@ from pointat.training.settings import TrainingSettings
 
 BACKBONE = "google/siglip-base-patch16-224"
 TRAINING_CROPS, VALIDATION_CROPS, REAL_CROPS = 1000, 80, 300
-FIRST_STEPS, WARM_UP_STEPS, SECOND_STEPS = 300, 300, 60
+FIRST_STEPS, WARM_UP_STEPS, SECOND_STEPS = 300, 600, 100
 # The spatial loss sends each new text through the text tower, which no cache can spare.
-ROWS = {"baseline": {}, "sem": {"spa_weight": 0, "ent_weight": 0}, "sem, spa, ent": {"spa_every": 20}}
+ROWS = {"baseline": {}, "sem": {"spa_weight": 0, "ent_weight": 0}, "sem, spa, ent": {"spa_every": 10}}
 
 
 def muddled(samples: list[Sample]) -> list[Sample]:
@@ -51,7 +51,7 @@ def trial(work: Path, real: Path) -> Trial:
             "held out": [each for each in crops if each.app in apart],
         },
         TrainingSettings(BACKBONE, positions=True, steps=FIRST_STEPS, **common),
-        TrainingSettings(steps=SECOND_STEPS, rate=1e-4, decoder_rate=2e-4, ramp_start=0, ramp_end=0, **common),
+        TrainingSettings(steps=SECOND_STEPS, rate=3e-4, decoder_rate=2e-4, ramp_start=0, ramp_end=0, **common),
         WARM_UP_STEPS,
     )
 

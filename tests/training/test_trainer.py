@@ -33,7 +33,7 @@ def log(folder):
 
 @pytest.mark.parametrize("family", ["smolvlm", "siglip"])
 def test_a_head_learns_on_a_frozen_backbone_and_answers_through_the_finder(folders, taught, unseen, tmp_path, family):
-    settings = TrainingSettings(str(folders[family]), steps=90, batch=2, rate=3e-3, acc=True, spa_every=10)
+    settings = TrainingSettings(str(folders[family]), steps=60, batch=2, rate=3e-3, acc=True, spa_every=10)
 
     last = train(taught, tmp_path, settings, validation=unseen)
 
@@ -175,6 +175,23 @@ def test_a_resumed_run_equals_a_whole_one_to_the_bit(folders, taught, tmp_path, 
     assert [done for stage, done in steps if stage == "Training"] == [5, 6]
     assert log(tmp_path / "cut") == log(tmp_path / "whole")
     torch.testing.assert_close(tensors(tmp_path / "cut"), tensors(tmp_path / "whole"), atol=0, rtol=0)
+
+
+def test_a_state_that_does_not_fit_is_refused_and_kept(folders, taught, tmp_path):
+    settings = TrainingSettings(str(folders["siglip"]), steps=2, save_every=1)
+
+    def interrupt(stage, done, total):
+        if stage == "Training":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(taught[:3], tmp_path, settings, watch=interrupt)
+    (weights,) = tmp_path.glob("state/1/pytorch_model*")
+    torch.save({name: tensor[:1] for name, tensor in torch.load(weights).items()}, weights)
+
+    with pytest.raises(InputError, match="another release"):
+        train(taught[:3], tmp_path, settings)
+    assert weights.exists()
 
 
 def test_a_shared_cache_spares_the_backbone_until_something_changes(folders, taught, tmp_path, monkeypatch):

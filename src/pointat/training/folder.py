@@ -46,7 +46,13 @@ class RunFolder:
         """Loads the last whole state, and returns how many steps it had taken."""
         done = max((int(each.name) for each in self._states.glob("*") if each.name.isdigit()), default=0)
         if done:
-            self._accelerator.load_state(str(self._states / str(done)))
+            try:
+                self._accelerator.load_state(str(self._states / str(done)))
+            except RuntimeError as error:
+                raise InputError(
+                    f"the state in {str(self.path)!r} is damaged, or of another release of pointat: "
+                    "finish the run with that, or choose another --out"
+                ) from error
         if self._accelerator.is_main_process:
             log = self.path / LOG
             log.touch()

@@ -19,8 +19,7 @@ if TYPE_CHECKING:
     from pointat.grounders.attention.mixing import Mix
     from pointat.grounders.attention.vlm import VisionLanguageBackbone
 
-_REGIONS_DEFAULTS = {"head": "actor", "tune": "head", "batch": 8, "per_screen": 16, "rate": 1e-3, "steps": 300}
-_SIGLIP_DEFAULTS = _REGIONS_DEFAULTS | {"rate": 3e-4}
+_SMALL_HEAD_DEFAULTS = {"head": "actor", "tune": "head", "batch": 8, "per_screen": 16, "rate": 1e-3, "steps": 300}
 _ONLY_FOR_PATCHES = ("system_prompt", "max_pixels", "zoom", "positions", "fine", "weighting", "language_weight")
 _RATES = {"head": 1e-4, "lora": 1e-4, "full": 5e-6}
 _LARGE = 1_000_000_000
@@ -47,7 +46,7 @@ def _regions_backbone(encoders: Path | None, manifest: Manifest) -> RegionsBackb
 def _for_regions(settings: TrainingSettings) -> TrainingSettings:
     _only_a_head(settings, REGIONS)
     _refuse(settings, _ONLY_FOR_PATCHES, REGIONS)
-    return _filled(settings, **_REGIONS_DEFAULTS, decoder=SMALL_DECODER)
+    return _filled(settings, **_SMALL_HEAD_DEFAULTS, decoder=SMALL_DECODER)
 
 
 def _vision_language(settings: TrainingSettings) -> tuple[Model[Backbone], TrainingSettings]:
@@ -86,7 +85,7 @@ def _vision_language(settings: TrainingSettings) -> tuple[Model[Backbone], Train
 def _siglip(folder: Path, stored: Manifest, settings: TrainingSettings) -> tuple[Model[Backbone], TrainingSettings]:
     _only_a_head(settings, SIGLIP)
     _refuse(settings, ("system_prompt", "fine", "weighting", "language_weight"), SIGLIP)
-    return _begun(folder, stored, settings, None), _filled(settings, **_SIGLIP_DEFAULTS, decoder=SMALL_DECODER)
+    return _begun(folder, stored, settings, None), _filled(settings, **_SMALL_HEAD_DEFAULTS, decoder=SMALL_DECODER)
 
 
 def _begun(folder: Path, stored: Manifest, settings: TrainingSettings, mix: "Mix | None") -> Model[Backbone]:

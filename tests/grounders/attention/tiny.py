@@ -75,7 +75,11 @@ def siglip(folder):
         text_config=tower | text, vision_config=tower | {"image_size": 32, "patch_size": 16}
     )
     torch.manual_seed(0)
-    transformers.SiglipModel(config).save_pretrained(folder)
+    model = transformers.SiglipModel(config)
+    # Random towers would be very sure of the wrong patches. This one has no opinion.
+    torch.nn.init.zeros_(model.vision_model.head.attention.out_proj.weight)
+    torch.nn.init.normal_(model.vision_model.head.attention.out_proj.bias)
+    model.save_pretrained(folder)
     words.save(str(folder / "tokenizer.json"))
     return folder
 
