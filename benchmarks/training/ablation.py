@@ -30,7 +30,7 @@ def trial(work: Path, real: Path, labelled: float) -> Trial:
         "crawled": crawled("test", sources=["written"]),
     }
     return Trial(
-        work / f"labelled-{labelled}",
+        work / f"labelled-{labelled:g}",
         crawled("training", screens),
         crawled("validation"),
         tests,
@@ -42,6 +42,7 @@ def trial(work: Path, real: Path, labelled: float) -> Trial:
             decoder_rate=2e-4,
             ramp_start=0,
             ramp_end=SECOND_STEPS // 10,
+            spa_every=3,
             labelled=labelled,
             **common,
         ),

@@ -22,7 +22,7 @@ from pointat.training.settings import TrainingSettings
 
 BACKBONE = "google/siglip-base-patch16-224"
 TRAINING_CROPS, VALIDATION_CROPS, REAL_CROPS = 1000, 80, 300
-FIRST_STEPS, WARM_UP_STEPS, SECOND_STEPS = 300, 600, 100
+FIRST_STEPS, WARM_UP_STEPS, SECOND_STEPS = 700, 600, 100
 # The spatial loss sends each new text through the text tower, which no cache can spare.
 ROWS = {"baseline": {}, "sem": {"spa_weight": 0, "ent_weight": 0}, "sem, spa, ent": {"spa_every": 10}}
 
@@ -50,7 +50,7 @@ def trial(work: Path, real: Path) -> Trial:
             "studied": [each for each in crops if each.app not in apart],
             "held out": [each for each in crops if each.app in apart],
         },
-        TrainingSettings(BACKBONE, positions=True, steps=FIRST_STEPS, **common),
+        TrainingSettings(BACKBONE, positions=True, steps=FIRST_STEPS, rate=2e-3, **common),
         TrainingSettings(steps=SECOND_STEPS, rate=3e-4, decoder_rate=2e-4, ramp_start=0, ramp_end=0, **common),
         WARM_UP_STEPS,
     )

@@ -125,6 +125,18 @@ def test_a_frozen_decoder_starts_as_its_language_model(gpt2):
     torch.testing.assert_close(decoder(torch.randn(1, decoder.width), ["open"])[0], expected, atol=1e-3, rtol=0)
 
 
+def test_a_frozen_decoder_stops_before_it_goes_round_again(gpt2):
+    torch.manual_seed(0)
+    decoder = FrozenDecoder(str(gpt2), ["ab" * 12])
+    context, optimiser = torch.randn(1, decoder.width), torch.optim.Adam(decoder.parameters(), 0.01)
+    for _ in range(40):
+        optimiser.zero_grad()
+        decoder(context, ["ab" * 12]).mean().backward()
+        optimiser.step()
+
+    assert decoder.eval().write(context) == ["abab"]
+
+
 def test_a_ramp_cannot_end_before_it_starts():
     with pytest.raises(InputError, match="cannot end at step 5"):
         TrainingSettings(ramp_start=9, ramp_end=5).with_ramp(100)

@@ -51,7 +51,7 @@ class FrozenDecoder(Decoder):
         while going:
             chosen = self._next(contexts[going], [written[at] for at in going]).argmax(dim=-1).tolist()
             more = {at: self._tokens[place] for at, place in zip(going, chosen, strict=True)}
-            for at in (going := [at for at in going if more[at] != self.end and len(written[at]) < LONGEST]):
+            for at in (going := [at for at in going if more[at] != self.end and _may_grow(written[at], more[at])]):
                 written[at] += (more[at],)
         return [self._reader.decode(each) for each in written]
 
@@ -92,6 +92,11 @@ class _Reader:
                 for text, rows in zip(batch, output.last_hidden_state.half(), strict=True):
                     states |= zip(_prefixes(text), rows, strict=True)
         return [states[each].clone() for each in prefixes]
+
+
+def _may_grow(text: Prefix, token: int) -> bool:
+    """A text ends where it would begin to go round in a circle."""
+    return len(text) < LONGEST and (*text[-2:], token) not in zip(text, text[1:], text[2:], strict=False)
 
 
 def _prefixes(text: Prefix) -> list[Prefix]:

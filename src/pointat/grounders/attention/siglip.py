@@ -20,7 +20,9 @@ from pointat.grounders.attention.manifest import Manifest
 from pointat.runtime.pretrained import Pretrained, loading
 
 _WORDS = "tokenizer.json"
-_HEAD_WIDTH, _SHARPNESS, _TILES_AT_ONCE = 128, 50, 8
+# Users' weights depend on these two.
+_HEAD_WIDTH, _SHARPNESS = 128, 60
+_TILES_AT_ONCE = 8
 
 
 class Siglip(nn.Module):
