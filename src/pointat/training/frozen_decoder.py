@@ -96,7 +96,7 @@ class _Reader:
 
 def _may_grow(text: Prefix, token: int) -> bool:
     """A text ends where it would begin to go round in a circle."""
-    return len(text) < LONGEST and (*text[-2:], token) not in zip(text, text[1:], text[2:], strict=False)
+    return len(text) < LONGEST and all(text[at : at + 3] != (*text[-2:], token) for at in range(len(text) - 2))
 
 
 def _prefixes(text: Prefix) -> list[Prefix]:
