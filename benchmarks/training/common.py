@@ -41,9 +41,7 @@ def judged(settings: TrainingSettings, samples: Sequence[Sample], acc: CycleCons
         cache.expect(screen.image, screen.instructions)
         cache.fill(screen.image)
     batches = (screens[start : start + 8] for start in range(0, len(screens), 8))
-    return [
-        each for batch in batches for each in judge(cache, model.pointer.eval(), acc and acc.eval(), batch, settings)
-    ]
+    return [each for batch in batches for each in judge(cache, model.pointer.eval(), acc and acc.eval(), batch)]
 
 
 def interval(values: np.ndarray, digits: int = 1, sign: str = "") -> str:

@@ -36,7 +36,7 @@ class Objective(nn.Module):
         """The mean of each loss, and their weighted sum as "loss". Out of training, the measures of each target."""
         settings = self._settings
         if not self.training:
-            return judge(self.features, self.pointer, self.acc, groups, settings)
+            return judge(self.features, self.pointer, self.acc, groups)
         is_warming_up = not settings.ramp(step)
         grounding, attended = zip(*(self._screen(group, is_warming_up) for group in groups), strict=True)
         losses = torch.cat(grounding)

@@ -11,13 +11,12 @@ from torch import Tensor
 from pointat.core.geometry import Box
 from pointat.datasets import Sample
 from pointat.grounders.attention.backbone import FeatureSource, ScreenTokens
-from pointat.grounders.attention.grids import regions_of
+from pointat.grounders.attention.grids import RankBy, regions_of
 from pointat.grounders.attention.heads import Pointer
 from pointat.grounders.attention.maps import AttentionMap
 from pointat.training.acc import CycleConsistency, askable
 from pointat.training.data import ScreenExamples
 from pointat.training.labels import true_maps
-from pointat.training.settings import TrainingSettings
 
 
 class Finding(NamedTuple):
@@ -32,7 +31,6 @@ def judge(
     pointer: Pointer,
     acc: CycleConsistency | None,
     groups: Sequence[ScreenExamples],
-    settings: TrainingSettings,
 ) -> list[Finding]:
     findings, pooled = list[Finding](), list[Tensor]()
     for group in groups:
@@ -40,7 +38,8 @@ def judge(
         keys = pointer.look(seen)
         maps = pointer(keys, features.ask(seen, group.instructions))
         own = [
-            Finding(each, _measures(seen, row, each, settings)) for each, row in zip(group.samples, maps, strict=True)
+            Finding(each, _measures(seen, row, each, pointer.rank_by))
+            for each, row in zip(group.samples, maps, strict=True)
         ]
         if acc is not None:
             values, truths = pointer.adapter.values(seen), true_maps(seen, group.samples, centred=False)
@@ -48,7 +47,7 @@ def judge(
             said = acc.reconstruct(acc.contexts(truths @ values))
             again = pointer(keys, features.ask(seen, [text if askable(text) else "none" for text in said]))
             for at in truths.any(dim=-1).nonzero()[:, 0].tolist():
-                leads_back = askable(said[at]) and _hit(seen, again[at], group.samples[at], settings)
+                leads_back = askable(said[at]) and _hit(seen, again[at], group.samples[at], pointer.rank_by)
                 own[at] = Finding(own[at].sample, own[at].measures | {"cycle": float(leads_back)}, said[at])
         findings += own
     if acc is not None:
@@ -70,18 +69,18 @@ def summary(findings: Sequence[Finding]) -> dict[str, float]:
     return means | ({"median_density_ratio": median(values["density_ratio"])} if "density_ratio" in means else {})
 
 
-def _measures(seen: ScreenTokens, logarithms: Tensor, sample: Sample, settings: TrainingSettings) -> dict[str, float]:
+def _measures(seen: ScreenTokens, logarithms: Tensor, sample: Sample, rank_by: RankBy) -> dict[str, float]:
     weights = logarithms[: len(seen.boxes)].exp().cpu().numpy()
     focus = AttentionMap(seen.boxes.numpy(), weights, of_patches=seen.grid is not None).focus(sample.boxes)
-    accuracy = float(_hit(seen, logarithms, sample, settings))
+    accuracy = float(_hit(seen, logarithms, sample, rank_by))
     measures = {"accuracy": accuracy, "in_box_mass": focus.in_box_mass, "entropy": focus.entropy}
     return measures | ({} if focus.density_ratio is None else {"density_ratio": focus.density_ratio})
 
 
-def _hit(seen: ScreenTokens, logarithms: Tensor, sample: Sample, settings: TrainingSettings) -> bool:
+def _hit(seen: ScreenTokens, logarithms: Tensor, sample: Sample, rank_by: RankBy) -> bool:
     """By the first look alone."""
     weights = logarithms[: len(seen.boxes)].exp().cpu().numpy()
     if seen.grid is not None:
-        regions = regions_of(seen.grid, weights, "max" if settings.head == "aima" else "mean")
+        regions = regions_of(seen.grid, weights, rank_by)
         return bool(regions) and sample.is_hit_by(regions[0].point)
     return len(weights) > 0 and sample.is_hit_by(Box.around(*seen.boxes[weights.argmax()].tolist()).center)

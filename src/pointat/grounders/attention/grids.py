@@ -15,6 +15,8 @@ _KEPT_SHARE = 0.3
 _SPREAD = 0.8
 _PITCH = 28
 
+RankBy = Literal["mean", "max"]
+
 
 @dataclass(frozen=True, slots=True)
 class Grid:
@@ -84,7 +86,7 @@ def centred_label(patches: Floats, targets: Sequence[Box]) -> Floats:
     return label
 
 
-def regions_of(grid: Grid, weights: Floats, rank_by: Literal["mean", "max"]) -> list[Region]:
+def regions_of(grid: Grid, weights: Floats, rank_by: RankBy) -> list[Region]:
     """Best first. GUI-Actor ranks them by their mean weight, and GUI-AIMA by their greatest."""
     kept = weights > _KEPT_SHARE * weights.max()
     labels = cv2.connectedComponents(kept.reshape(grid.rows, -1).view(np.uint8), connectivity=4)[1].ravel()

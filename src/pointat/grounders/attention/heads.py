@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from pointat.grounders.attention.backbone import InstructionTokens, ScreenTokens
+from pointat.grounders.attention.grids import RankBy
 
 HEAD_PREFIX = "multi_patch_pointer_head."
 _HEADS, _DROPOUT, _OCTAVES = 8, 0.1, 6
@@ -35,6 +36,8 @@ class ActionHead(nn.Module):
 
 class Adapter(nn.Module):
     """Brings a backbone's tokens and anchors to the head's width. The published methods need none."""
+
+    rank_by: RankBy = "mean"
 
     def __init__(self, width: int, value_width: int | None = None) -> None:
         super().__init__()
@@ -76,6 +79,7 @@ class Pointer(nn.Module):
         super().__init__()
         self.adapter = adapter
         self.multi_patch_pointer_head = ActionHead(adapter.width) if head else None
+        self.rank_by: RankBy = adapter.rank_by if head else "max"
 
     def hush(self) -> None:
         """The head's own scores start at nothing, so that the first map is the backbone's."""

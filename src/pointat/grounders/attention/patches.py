@@ -123,7 +123,7 @@ class PatchView:
         grid = replace(seen.grid, width=window.width, height=window.height)
         if allowed is not None:
             weights = weights * elements_in(grid.boxes + np.array(window[:2] * 2, np.float32), [allowed])
-        regions = regions_of(grid, weights, "max" if self._grounder.model.manifest.head == "aima" else "mean")
+        regions = regions_of(grid, weights, self._grounder.model.pointer.rank_by)
         return [each.moved(window.left, window.top) for each in regions]
 
     def _candidate(self, region: Region) -> Candidate:

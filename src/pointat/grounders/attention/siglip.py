@@ -84,6 +84,9 @@ class Siglip(nn.Module):
 class _BothWays(PatchAdapter):
     """The head is far narrower than the towers, since few examples teach it."""
 
+    # A control is several of these patches, and by their mean it would lose to one stray patch.
+    rank_by = "max"
+
     def __init__(self, tower_width: int, positions: bool) -> None:
         super().__init__(_HEAD_WIDTH, 2 * tower_width, positions)
         self.words = nn.Linear(tower_width, _HEAD_WIDTH)
