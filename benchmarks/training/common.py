@@ -13,7 +13,7 @@ from pointat.training.cache import FeatureCache
 from pointat.training.data import grouped
 from pointat.training.preparing import prepare
 from pointat.training.settings import TrainingSettings
-from pointat.training.validation import Finding, judge
+from pointat.training.validation import Measured, judge
 from recipes.ranker.crawled import dataset
 
 SEEDS, T_95 = range(5), 2.776
@@ -32,7 +32,9 @@ def real_screens(folder: Path) -> list[Sample]:
 
 
 @torch.no_grad()
-def judged(settings: TrainingSettings, samples: Sequence[Sample], acc: CycleConsistency | None = None) -> list[Finding]:
+def judged(
+    settings: TrainingSettings, samples: Sequence[Sample], acc: CycleConsistency | None = None
+) -> list[Measured]:
     """By the checkpoint that `settings` would start from."""
     model, settings = prepare(settings)
     cache = FeatureCache(model.backbone, settings.cache, torch.device("cpu"))

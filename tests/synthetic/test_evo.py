@@ -148,6 +148,7 @@ def test_bad_input_is_explained_and_overwrites_nothing(tmp_path, capsys, options
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+@pytest.mark.slow
 def test_no_target_is_behind_a_dialog():
     with open_renderer() as renderer:
         drafts = (tasks.draft(renderer, f"dialog {seed}", "text", 30, paraphrased=False) for seed in range(40))

@@ -14,7 +14,7 @@ from pointat.core.file_kinds import TRAINING_RECORD
 from pointat.core.files import write_file
 from pointat.grounders.attention.manifest import NAME, read_json
 from pointat.training.settings import TrainingSettings
-from pointat.training.validation import Finding
+from pointat.training.validation import Measured
 
 LOG, RECORD, RECONSTRUCTIONS = "log.jsonl", "training.json", "reconstructions.jsonl"
 _VERSION = 1
@@ -65,7 +65,7 @@ class RunFolder:
             with (self.path / LOG).open("a", encoding="utf-8") as file:
                 file.write(json.dumps(row) + "\n")
 
-    def note_reconstructions(self, findings: Sequence[Finding]) -> None:
+    def note_reconstructions(self, findings: Sequence[Measured]) -> None:
         """Those of the latest validation."""
         rows = [
             {"id": sample.id, "instruction": sample.instruction, "said": said, "leads_back": bool(measures["cycle"])}

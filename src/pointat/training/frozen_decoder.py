@@ -24,7 +24,7 @@ class FrozenDecoder(Decoder):
 
     def __init__(self, name: str, instructions: Iterable[str]) -> None:
         super().__init__()
-        self._reader = reader = _Reader(name)
+        self._reader = reader = _LanguageModel(name)
         texts = [reader.encode(text) for text in dict.fromkeys(instructions)]
         self._tokens = sorted({reader.end, *(token for text in texts for token in text)})
         self._places = {token: at for at, token in enumerate(self._tokens)}
@@ -63,7 +63,7 @@ class FrozenDecoder(Decoder):
         return changed @ self.table.T
 
 
-class _Reader:
+class _LanguageModel:
     """It is no module, so it is neither trained, saved nor sharded, and stays on the CPU."""
 
     def __init__(self, name: str) -> None:

@@ -12,7 +12,7 @@ from pointat.training.acc import Attended, CycleConsistency
 from pointat.training.data import ScreenExamples, is_labelled
 from pointat.training.labels import true_maps
 from pointat.training.settings import TrainingSettings
-from pointat.training.validation import Finding, judge
+from pointat.training.validation import Measured, judge
 
 _ERASED_WEIGHT = 0.25
 
@@ -32,7 +32,7 @@ class Objective(nn.Module):
         declared = {name for part in parts for name in getattr(part, "_no_split_modules", None) or ()}
         return sorted(declared & {type(part).__name__ for part in parts})
 
-    def forward(self, groups: Sequence[ScreenExamples], step: int) -> dict[str, Tensor] | list[Finding]:
+    def forward(self, groups: Sequence[ScreenExamples], step: int) -> dict[str, Tensor] | list[Measured]:
         """The mean of each loss, and their weighted sum as "loss". Out of training, the measures of each target."""
         settings = self._settings
         if not self.training:

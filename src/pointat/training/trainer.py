@@ -27,7 +27,7 @@ from pointat.training.objective import Objective
 from pointat.training.preparing import prepare
 from pointat.training.rescaling import rescaled
 from pointat.training.settings import SMALL_DECODER, TrainingSettings
-from pointat.training.validation import Finding, summary
+from pointat.training.validation import Measured, summary
 
 Watcher = Callable[[str, int, int], None]
 """Is told the stage, how much of it is done, and of how much."""
@@ -208,7 +208,7 @@ def _means_of_all(values: dict[str, list[float]], device: torch.device) -> dict[
 
 
 @torch.no_grad()
-def _validate(objective: nn.Module, groups: Sequence[ScreenExamples]) -> list[Finding]:
+def _validate(objective: nn.Module, groups: Sequence[ScreenExamples]) -> list[Measured]:
     """Every process judges all of it, since sharded ones must make the same calls."""
     objective.eval()
     starts = range(0, len(groups), _VALIDATION_BATCH)

@@ -19,7 +19,7 @@ from pointat.training.data import ScreenExamples
 from pointat.training.labels import true_maps
 
 
-class Finding(NamedTuple):
+class Measured(NamedTuple):
     sample: Sample
     measures: dict[str, float]
     said: str | None = None
@@ -31,14 +31,14 @@ def judge(
     pointer: Pointer,
     acc: CycleConsistency | None,
     groups: Sequence[ScreenExamples],
-) -> list[Finding]:
-    findings, pooled = list[Finding](), list[Tensor]()
+) -> list[Measured]:
+    findings, pooled = list[Measured](), list[Tensor]()
     for group in groups:
         seen = features.see(group.image)
         keys = pointer.look(seen)
         maps = pointer(keys, features.ask(seen, group.instructions))
         own = [
-            Finding(each, _measures(seen, row, each, pointer.rank_by))
+            Measured(each, _measures(seen, row, each, pointer.rank_by))
             for each, row in zip(group.samples, maps, strict=True)
         ]
         if acc is not None:
@@ -48,7 +48,7 @@ def judge(
             again = pointer(keys, features.ask(seen, [text if askable(text) else "none" for text in said]))
             for at in truths.any(dim=-1).nonzero()[:, 0].tolist():
                 leads_back = askable(said[at]) and _hit(seen, again[at], group.samples[at], pointer.rank_by)
-                own[at] = Finding(own[at].sample, own[at].measures | {"cycle": float(leads_back)}, said[at])
+                own[at] = Measured(own[at].sample, own[at].measures | {"cycle": float(leads_back)}, said[at])
         findings += own
     if acc is not None:
         # If another target's context serves as well, the decoder is ignoring the image.
@@ -60,7 +60,7 @@ def judge(
     return findings
 
 
-def summary(findings: Sequence[Finding]) -> dict[str, float]:
+def summary(findings: Sequence[Measured]) -> dict[str, float]:
     values = defaultdict(list)
     for finding in findings:
         for name, value in finding.measures.items():

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pointat.core.decision import THRESHOLD
-from pointat.grounders.attention.regions.taught import Taught
+from pointat.grounders.attention.regions.taught import TaughtWords
 
 
 def units(seed, count):
@@ -17,7 +17,7 @@ def test_taught_words_alone_never_reach_the_threshold(seed, count, distance):
     *vectors, away = units(seed, count + 1)
     asked = vectors[0] + distance * away
 
-    anchors, shares = Taught.of(np.array(vectors)).wordings(asked := asked / np.linalg.norm(asked))
+    anchors, shares = TaughtWords.of(np.array(vectors)).wordings(asked := asked / np.linalg.norm(asked))
 
     assert shares.sum() == pytest.approx(1)
     assert shares[:-1].sum() < THRESHOLD
@@ -26,7 +26,7 @@ def test_taught_words_alone_never_reach_the_threshold(seed, count, distance):
 
 def test_like_words_are_asked_as_the_taught_ones_and_unlike_words_as_they_are():
     axes = np.eye(4, dtype=np.float32)
-    taught = Taught.of(axes[:3])
+    taught = TaughtWords.of(axes[:3])
 
     (anchors, like), (_, unlike) = taught.wordings(0.8 * axes[1] + 0.6 * axes[3]), taught.wordings(axes[3])
 

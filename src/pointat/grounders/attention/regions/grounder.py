@@ -14,7 +14,7 @@ from pointat.core.result import Candidate, Result
 from pointat.core.target import Target
 from pointat.grounders.attention.manifest import Manifest
 from pointat.grounders.attention.maps import AttentionMap
-from pointat.grounders.attention.regions.taught import Taught
+from pointat.grounders.attention.regions.taught import TaughtWords
 from pointat.grounders.attention.regions.tokens import ICONS, WORDS, Tokeniser, boxes_of, open_network, prior_of
 from pointat.grounders.attention.wording import sentence
 from pointat.language.encoder import TextEncoder
@@ -34,7 +34,7 @@ class RegionsGrounder:
         self.tokeniser = Tokeniser(
             folder / WORDS, folder / ICONS, encode, threads, every_picture=manifest.every_picture
         )
-        self.taught = Taught.read(folder) if manifest.taught else None
+        self.taught = TaughtWords.read(folder) if manifest.taught else None
 
     def look(self, pixels: Pixels) -> "RegionsView":
         return RegionsView(self, pixels)

@@ -24,7 +24,7 @@ from pointat.grounders.attention.heads import HEAD_PREFIX, Adapter, Pointer
 from pointat.grounders.attention.manifest import Manifest
 from pointat.grounders.attention.model import Model, restore, stored_pointer
 from pointat.grounders.attention.regions.grounder import HEAD
-from pointat.grounders.attention.regions.taught import Taught
+from pointat.grounders.attention.regions.taught import TaughtWords
 from pointat.grounders.attention.regions.tokens import ICONS, TRAITS, WORDS, Tokeniser, boxes_of, prior_of
 from pointat.language.encoder import TextEncoder
 from pointat.runtime.models import SHIPPED, model_file
@@ -99,7 +99,7 @@ class ElementAdapter(Adapter):
 
 @dataclass(frozen=True)
 class RegionsModel(Model[RegionsBackbone]):
-    taught: Taught | None = None
+    taught: TaughtWords | None = None
 
     @classmethod
     def new(cls, backbone: RegionsBackbone, width: int = WIDTH) -> "RegionsModel":
@@ -119,12 +119,12 @@ class RegionsModel(Model[RegionsBackbone]):
             raise ModelError(f"the checkpoint {str(folder)!r} lacks the tensors of its head")
         model = cls.new(backbone, width=len(norm))
         restore(model.pointer, folder)
-        return replace(model, taught=Taught.read(folder) if backbone.manifest.taught else None)
+        return replace(model, taught=TaughtWords.read(folder) if backbone.manifest.taught else None)
 
     def knowing(self, instructions: Sequence[str]) -> "RegionsModel":
         """With these among its taught words."""
         vectors = [self.backbone.anchors(instructions), *([self.taught.vectors] if self.taught else [])]
-        return replace(self, manifest=replace(self.manifest, taught=True), taught=Taught.of(np.vstack(vectors)))
+        return replace(self, manifest=replace(self.manifest, taught=True), taught=TaughtWords.of(np.vstack(vectors)))
 
     def save(self, folder: Path) -> None:
         inputs = {

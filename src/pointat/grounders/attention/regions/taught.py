@@ -21,7 +21,7 @@ _SAMPLED = 256
 
 
 @dataclass(frozen=True, slots=True)
-class Taught:
+class TaughtWords:
     vectors: Floats
     stranger: float
     """How like a taught instruction another may be, and still mean something else. It is more in a crowded set."""
