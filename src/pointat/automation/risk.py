@@ -113,6 +113,9 @@ class Judge:
         # An assent takes up whatever is said near it. Any other control answers only what is plainly put to it.
         if is_asked or any(answer.assent >= UNSURE for answer in answers):
             limits = dict.fromkeys(sentences, UNSURE if questions or is_dialog or len(sentences) <= _FEW else _LIKELY)
+            if control.role == "icon" and not (questions or is_dialog):
+                # Beside a tool, a lone word is mostly a brand or a title, whose meaning is a guess.
+                limits |= {text: _SURE for text in sentences if text.isascii() and text.isalpha()}
         elif control.role in ("icon", "image") and control.text:
             return None
         else:
